@@ -1,0 +1,1 @@
+"""The Clever Cubed companion: rules, table, screens and commands."""

@@ -1,0 +1,77 @@
+"""The `clever-companion` command: finds the sub-command and reports bad input in one line."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from companion.errors import BadInput
+
+PROGRAM = "clever-companion"
+COMMANDS = {
+    "play": "open the app (the default)",
+    "demo": "watch a whole game play itself",
+    "serve": "run a table for phones, with no screen",
+    "replay": "check records and show their sheets and scores",
+    "review": "let the coach go through a record",
+    "simulate": "play solo games with virtual dice",
+    "read": "read the dice in photos",
+    "calibrate": "make a tray's profile from a photo",
+    "games": "list, export and import stored games",
+    "doctor": "check camera, button, display and storage",
+    "gallery": "save every screen as a picture",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BadInput(f"{message} (see {self.prog} --help)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a name must print on any terminal
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except BadInput as error:
+        report(error)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains at exit
+        return 141
+    return status
+
+
+def report(error: BadInput) -> None:
+    """Print bad input's one line, whatever a file's name or content put into it."""
+    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(error))
+    print(f"{PROGRAM}: {line}", file=sys.stderr)
+
+
+def _run(words: list[str]) -> int:
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "play")
+    parser = _Parser(prog=PROGRAM, description="An unofficial companion for the dice game Clever Cubed.")
+    parser.add_argument("--version", action="store_true", help="print the version")
+    commands = parser.add_subparsers(metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        if name == words[0]:  # only the chosen one is imported: `replay` needs neither Kivy nor OpenCV
+            module = importlib.import_module(f"companion.commands.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    arguments = parser.parse_args(words)
+    if arguments.version:
+        from importlib.metadata import version
+
+        print(PROGRAM, version(PROGRAM))
+        return 0
+    return int(arguments.run(arguments))

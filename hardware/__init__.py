@@ -1,0 +1,1 @@
+"""Cameras, button and LED. Knows neither dice nor the game."""

@@ -1,0 +1,1 @@
+"""Makes the shipped models. No part of a player's install."""

@@ -1,0 +1,1 @@
+"""A picture in, dice out. Knows no device and no game."""
