@@ -1,0 +1,106 @@
+"""What the reader reports. Plain data: importing it loads neither OpenCV nor numpy."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Picture = NDArray[np.uint8]  # rows, columns, then blue, green, red
+
+COLOURS = ("white", "yellow", "turquoise", "blue", "brown", "pink")
+
+
+class Trouble(Enum):
+    """Why a throw isn't taken without asking. A reading lists them in this order, the root cause first."""
+
+    DARK = "dark"
+    HAND = "hand"
+    CAMERA_MOVED = "camera-moved"
+    BLURRED = "blurred"
+    STACKED = "stacked"
+    COCKED = "cocked"
+    OUTSIDE = "outside"
+    MISSING = "missing"
+    FOREIGN = "foreign"
+    DOUBTFUL_COLOUR = "doubtful-colour"
+    DOUBTFUL_NUMBER = "doubtful-number"
+
+
+@dataclass(frozen=True)
+class SeenDie:
+    """`x` and `y` are the top face's centre and `size` its edge, in pixels. `likely` starts with `value`."""
+
+    colour: str | None
+    value: int
+    x: float
+    y: float
+    size: float
+    sure: bool = True
+    likely: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`colour` names the die, where the trouble is with one die whose colour is known."""
+
+    kind: Trouble
+    colour: str | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The dice in one picture. Where colours are awaited, each occurs once at most; a stranger has none."""
+
+    dice: tuple[SeenDie, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def sure(self) -> bool:
+        """Whether the game may take this throw without asking."""
+        return bool(self.dice) and not self.problems and all(die.sure for die in self.dice)
+
+
+@dataclass(frozen=True, eq=False)
+class Sight:
+    """What the watcher sees now.
+
+    `reading` is None until the dice lie still and fresh frames agree. `unmoved` is true while the
+    awaited dice have not been thrown again since the last throw was taken.
+    """
+
+    still: bool
+    reading: Reading | None
+    picture: Picture
+    unmoved: bool
+
+
+class Aim(Enum):
+    """Advice while the camera is aimed, the most pressing first."""
+
+    TOO_DARK = "too-dark"
+    TOO_BRIGHT = "too-bright"
+    NO_DICE = "no-dice"
+    TOO_FAR = "too-far"
+    TOO_NEAR = "too-near"
+    OUT_OF_FOCUS = "out-of-focus"
+    TOO_SLANTED = "too-slanted"
+    GLARE = "glare"
+
+
+class Flaw(Enum):
+    """Why no profile can be made from the set-up pictures."""
+
+    DARK = "dark"
+    BLURRED = "blurred"
+    TOO_FEW_DICE = "too-few-dice"
+    TOO_MANY_DICE = "too-many-dice"
+    TOO_SMALL = "too-small"
+    NOT_FLAT = "not-flat"
+    ALIKE = "alike"
+    NOT_EMPTY = "not-empty"
+    OTHER_VIEW = "other-view"
