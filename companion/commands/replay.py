@@ -1,0 +1,50 @@
+"""`replay`: check records, and show their sheets and scores."""
+
+import argparse
+import json
+from pathlib import Path
+
+from companion.cli import report
+from companion.errors import BadInput
+from companion.record_files import load_record
+from companion.rules import AREAS, Game
+from companion.sheet_text import game_text
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("records", nargs="+", type=Path, metavar="RECORD")
+    parser.add_argument(
+        "--json", action="store_true", help="print each record's last state as a line of JSON"
+    )
+    parser.add_argument("--trace", action="store_true", help="print such a line for every state")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    status = 0
+    for path in arguments.records:
+        try:
+            record = load_record(path)
+        except BadInput as error:
+            report(error)
+            status = 2
+            continue
+        if arguments.trace or arguments.json:
+            for game in record.states() if arguments.trace else [record.game()]:
+                print(json.dumps(state(game)))
+        else:
+            print(f"{path}\n\n{game_text(record.game())}\n")
+    return status
+
+
+def state(game: Game) -> dict[str, object]:
+    """Return a state as `--json` and `--trace` print it."""
+    sheets = [player.sheet for player in game.players]
+    return {
+        "over": game.over,
+        "throw": list(game.awaited),
+        "legal": [str(move) for move in game.legal_moves()],
+        "winners": list(game.winners),
+        "players": [
+            {**dict(zip(AREAS, s.scores, strict=True)), "foxes": s.foxes, "total": s.total} for s in sheets
+        ],
+    }

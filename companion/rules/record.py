@@ -1,0 +1,143 @@
+"""A whole game as text."""
+
+import codecs
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+
+from companion.rules.events import Event
+from companion.rules.game import Game
+from companion.rules.notation import parse_event, quoted
+from companion.rules.state import Setup
+
+FORMAT = "clever-cubed"
+VERSION = 1
+SIZE_LIMIT = 1_000_000  # bytes; the longest game takes about 15,000
+_FACT = re.compile(r"#\s*([A-Za-z][A-Za-z0-9-]*)\s*:(?:\s+(.*))?")
+_RULES = {"bar-bonus": ("7", "6"), "blue-bonus": ("free", "white")}
+
+
+class RecordError(ValueError):
+    """A record can't be read or played. `line` counts from 1, and is None if no one line is at fault."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(f"line {line}: {cause}" if line else cause)
+        self.cause = cause
+        self.line = line
+
+
+@dataclass(frozen=True)
+class Record:
+    """A game's events, and the facts that travel beside them. `str(record)` is its text."""
+
+    setup: Setup
+    events: tuple[Event, ...] = ()
+    facts: Mapping[str, str] = field(default_factory=dict)
+
+    def states(self) -> Iterator[Game]:
+        """Yield the game at the start and after each event."""
+        return accumulate(self.events, Game.play, initial=Game.start(self.setup))
+
+    def game(self) -> Game:
+        """Return the game after the last event."""
+        *_, last = self.states()
+        return last
+
+    def __str__(self) -> str:
+        lines = [f"{FORMAT} {VERSION}"]
+        lines += [f"# {key}: {' '.join(value.splitlines())}".rstrip() for key, value in self.facts.items()]
+        lines += [f"player {name}" for name in self.setup.players]
+        rules = {"bar-bonus": str(self.setup.bar_bonus), "blue-bonus": self.setup.blue_bonus}
+        lines += [f"rule {rule} {value}" for rule, value in rules.items() if value != _RULES[rule][0]]
+        return "\n".join([*lines, *map(str, self.events), ""])
+
+
+def parse_record(data: str | bytes) -> Record:
+    """Read a record as people save it and check that every event is legal, or raise `RecordError`."""
+    if len(data) > SIZE_LIMIT:
+        raise RecordError(f"too large for a record (the limit is {SIZE_LIMIT:,} bytes)")
+    text = data if isinstance(data, str) else _decoded(data)
+    if "\0" in text:
+        raise RecordError("not a record: the file is binary")
+    reading = _Reading()
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")), 1):
+        try:
+            reading.take(line.strip())
+        except ValueError as error:
+            raise RecordError(str(error), number) from error
+    if not reading.begun:
+        raise RecordError(
+            "not a record: the file is empty" + (" but for comments" if text.strip("\ufeff \t\r\n") else "")
+        )
+    if reading.setup is None:
+        raise RecordError("the record names no player")
+    return Record(reading.setup, tuple(reading.events), reading.facts)
+
+
+def _decoded(data: bytes) -> str:
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if wide else "utf-8")
+    except UnicodeDecodeError as error:
+        if wide or b"\0" in data or FORMAT.encode() not in data.lower():
+            raise RecordError("not a record: the file is binary") from error
+        line = data.count(b"\n", 0, error.start) + 1
+        raise RecordError("the text is not UTF-8; save the file as UTF-8", line) from error
+
+
+class _Reading:
+    def __init__(self) -> None:
+        self.begun = False
+        self.setup: Setup | None = None
+        self.rules: dict[str, str] = {}
+        self.facts: dict[str, str] = {}
+        self.events: list[Event] = []
+        self.game: Game | None = None
+
+    def take(self, line: str) -> None:
+        if not line or line.startswith("#"):
+            if self.begun and (fact := _FACT.fullmatch(line)):
+                self.facts[fact[1].lower()] = fact[2] or ""
+            return
+        keyword, rest = [*line.split(maxsplit=1), ""][:2]
+        if not self.begun:
+            self._version(keyword.lower(), rest)
+        elif keyword.lower() in ("player", "rule"):
+            self._header(keyword.lower(), rest)
+        else:
+            self._event(parse_event(line))
+
+    def _version(self, name: str, version: str) -> None:
+        if name != FORMAT or not re.fullmatch(r"[1-9][0-9]{0,8}", version):
+            raise ValueError(f"not a record: it must start with '{FORMAT} {VERSION}'")
+        if int(version) > VERSION:
+            raise ValueError(f"record version {version} is too new: this program reads version {VERSION}")
+        self.begun = True
+
+    def _header(self, keyword: str, rest: str) -> None:
+        if self.events:
+            raise ValueError(f"a '{keyword}' line must come before the first event")
+        if keyword == "rule":
+            self._rule(*[*rest.lower().split(maxsplit=1), "", ""][:2])
+        elif not rest:
+            raise ValueError("the player has no name")
+        else:
+            self.setup = Setup((*(self.setup.players if self.setup else ()), rest))
+        if self.setup:
+            bar, blue = (self.rules.get(rule, values[0]) for rule, values in _RULES.items())
+            self.setup = replace(self.setup, bar_bonus=int(bar), blue_bonus=blue)
+
+    def _rule(self, rule: str, value: str) -> None:
+        if rule not in _RULES:
+            raise ValueError(f"{quoted(rule)} is not a house rule ({', '.join(_RULES)})")
+        if value not in _RULES[rule]:
+            raise ValueError(f"{rule} is {' or '.join(_RULES[rule])}, not {quoted(value)}")
+        if self.rules.setdefault(rule, value) != value:
+            raise ValueError(f"{rule} is set twice")
+
+    def _event(self, event: Event) -> None:
+        if self.setup is None:
+            raise ValueError("a 'player' line must come before the first event")
+        self.game = (self.game or Game.start(self.setup)).play(event)
+        self.events.append(event)

@@ -1,0 +1,72 @@
+"""The parts of a game's state: who plays by which rules, where the dice lie, and how far each player is."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from companion.rules import printed
+from companion.rules.events import DICE, Bonus, Choice, Die
+from companion.rules.sheet import Sheet
+
+Step = Literal["waiting", "picking", "extras", "done"]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The players' names in seat order, and the house rules."""
+
+    players: tuple[str, ...]
+    bar_bonus: int = 7
+    blue_bonus: str = "free"
+
+    def __post_init__(self) -> None:
+        if len(self.players) not in printed.ROUNDS_BY_PLAYERS:
+            raise ValueError(f"a game has 1 to 4 players, not {len(self.players)}")
+        for name in self.players:
+            if not name or name != name.strip() or any(c < " " and c != "\t" for c in name):
+                raise ValueError(f"a name is one line of text with no space around it, not {name!r}")
+        if self.bar_bonus not in (6, 7):
+            raise ValueError(f"bar-bonus is 7 or 6, not {self.bar_bonus}")
+        if self.blue_bonus not in ("free", "white"):
+            raise ValueError(f"blue-bonus is free or white, not {self.blue_bonus}")
+
+    @property
+    def seats(self) -> range:
+        """The seats, from 1."""
+        return range(1, len(self.players) + 1)
+
+    @property
+    def rounds(self) -> int:
+        """How many rounds the game lasts."""
+        return printed.ROUNDS_BY_PLAYERS[len(self.players)]
+
+
+class Dice(NamedTuple):
+    """Where the six dice lie. `numbers` are their last thrown ones in the order of `DICE`, 0 before that."""
+
+    numbers: tuple[int, ...] = (0,) * 6
+    hand: tuple[Die, ...] = DICE
+    fields: tuple[Die | None, ...] = ()  # one for each throw that is used up; None after a pass
+    platter: tuple[Die, ...] = ()
+    thrown: bool = False  # whether the hand shows the numbers to pick from
+
+    def number(self, die: Die) -> int:
+        """Return a die's last thrown number."""
+        return self.numbers[DICE.index(die)]
+
+    @property
+    def final(self) -> bool:
+        """Whether no die will move again in this turn."""
+        return not self.hand
+
+
+class Player(NamedTuple):
+    """A sheet, and what its player has open in this turn."""
+
+    sheet: Sheet = Sheet()
+    step: Step = "waiting"
+    choices: tuple[Choice, ...] = ()  # each "?" that is still to be used
+    matches: int = 0
+    match_number: int = 0
+    extras_taken: tuple[Die, ...] = ()
+    earned: tuple[Bonus, ...] = ()  # by the player's last move, or by the round's start
+    lost: tuple[Choice, ...] = ()  # each "?" that then had no legal entry

@@ -1,0 +1,120 @@
+"""What a legal event does to the game."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from companion.rules import legal, printed
+from companion.rules.events import AREAS, DICE, Bonus, Choice, Die, Move, Throw
+from companion.rules.sheet import Sheet, credit, enter, free
+from companion.rules.state import Dice, Player
+
+if TYPE_CHECKING:
+    from companion.rules.game import Game
+
+
+def start_round(game: Game, number: int) -> Game:
+    """Give every player the round's bonus."""
+    bonus = printed.ROUND_BONUSES[number - 1]
+    players = (
+        _settled(game, Player(), *credit(player.sheet, (bonus,) if bonus else (), game.setup.bar_bonus))
+        for player in game.players
+    )
+    return replace(game, round=number, active=1, dice=Dice(game.dice.numbers), players=tuple(players))
+
+
+def after_throw(game: Game, throw: Throw) -> Game:
+    """Return the game after the awaited throw."""
+    thrown = dict(throw.dice)
+    numbers = tuple(thrown.get(die, old) for die, old in zip(DICE, game.dice.numbers, strict=True))
+    if game.active:
+        dice = game.dice._replace(numbers=numbers, thrown=True)
+    else:
+        lowest = sorted(thrown, key=thrown.__getitem__)[:3]  # stable: the nearer of two equals goes first
+        dice = Dice(numbers, (), tuple(d for d in thrown if d not in lowest), _in_order(lowest))
+    seat = game.active or 1
+    return _seated(game, seat, game.player(seat)._replace(step="picking"), dice)
+
+
+def after_move(game: Game, move: Move) -> Game:
+    """Return the game after a legal move."""
+    player = _entered(game, _spent(game.player(move.seat), move), move)
+    dice = game.dice
+    if move.kind == "reroll":
+        player, dice = player._replace(step="waiting"), dice._replace(thrown=False)
+    elif move.kind in ("pick", "pass"):
+        dice = _moved(dice, move.die) if move.seat == game.active else dice
+        player = player._replace(step="extras" if dice.final else "waiting")
+    elif move.kind == "done":
+        player = player._replace(step="done")
+    game = _seated(game, move.seat, player, dice)
+    return _next_turn(game) if all(player.step == "done" for player in game.players) else game
+
+
+def _spent(player: Player, move: Move) -> Player:
+    sheet = player.sheet
+    if move.joker:
+        sheet = sheet._replace(jokers_spent=tuple(sorted((*sheet.jokers_spent, move.joker))))
+    if move.kind == "reroll":
+        sheet = sheet._replace(rerolls_spent=sheet.rerolls_spent + 1)
+    elif move.kind == "extra" and move.die:
+        sheet = sheet._replace(extras_spent=sheet.extras_spent + 1)
+        player = player._replace(extras_taken=_in_order([*player.extras_taken, move.die]))
+    elif move.kind == "match":
+        player = player._replace(matches=player.matches - 1 if move.mark else 0)
+    elif move.bonus:
+        used = player.choices.index(move.bonus)
+        player = player._replace(choices=player.choices[:used] + player.choices[used + 1 :])
+    return player._replace(sheet=sheet)
+
+
+def _entered(game: Game, player: Player, move: Move) -> Player:
+    if move.mark is None:
+        return _settled(game, player, player.sheet, ())
+    if move.die and move.mark.area == "turquoise":
+        dice, number = game.dice, move.mark.number
+        beside = dice.fields if legal.origin(game, move.seat, move.kind, move.die) else dice.platter
+        matches = sum(dice.number(die) == number for die in beside if die and die != move.die)
+        player = player._replace(matches=matches, match_number=number)
+    return _settled(game, player, *enter(player.sheet, move.mark, game.setup.bar_bonus))
+
+
+def _settled(game: Game, player: Player, sheet: Sheet, earned: tuple[Bonus, ...]) -> Player:
+    """Open the earned "?"s, and drop the matches and "?"s that have nowhere to go."""
+    choices = player.choices + tuple(b for b in earned if b == "any" or b in AREAS)
+    matches = player.matches if player.matches and player.match_number in free(sheet, "turquoise") else 0
+    lost: tuple[Choice, ...] = ()
+    if not matches and not any(any(legal.choice_marks(game, sheet, choice)) for choice in choices):
+        choices, lost = (), choices
+    number = player.match_number if matches else 0
+    return Player(sheet, player.step, choices, matches, number, player.extras_taken, earned, lost)
+
+
+def _moved(dice: Dice, picked: Die | None) -> Dice:
+    fields = (*dice.fields, picked)
+    least = 7 if len(fields) == 3 else dice.number(picked) if picked else 0
+    hand = tuple(die for die in dice.hand if die != picked and dice.number(die) >= least)
+    return Dice(dice.numbers, hand, fields, tuple(d for d in DICE if d not in hand and d not in fields))
+
+
+def _seated(game: Game, seat: int, player: Player, dice: Dice) -> Game:
+    players = [*game.players[: seat - 1], player, *game.players[seat:]]
+    if dice.final and not game.dice.final:
+        players = [other._replace(step="picking") if other.step == "waiting" else other for other in players]
+    return type(game)(game.setup, game.round, game.active, dice, tuple(players))
+
+
+def _next_turn(game: Game) -> Game:
+    if len(game.players) == 1 and game.active:
+        active = 0
+    elif 0 < game.active < len(game.players):
+        active = game.active + 1
+    else:
+        return start_round(game, game.round + 1) if game.round < game.setup.rounds else game
+    players = tuple(Player(player.sheet) for player in game.players)
+    return replace(game, active=active, dice=Dice(game.dice.numbers), players=players)
+
+
+def _in_order(dice: list[Die]) -> tuple[Die, ...]:
+    return tuple(die for die in DICE if die in dice)
