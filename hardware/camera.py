@@ -60,3 +60,11 @@ class Metering(Protocol):
 
     def meter(self) -> None:
         """Measure the light anew and lock on it, or raise `CameraError`."""
+
+
+@runtime_checkable
+class Focusing(Protocol):
+    """What a camera adds if it holds its lens still between measurements."""
+
+    def focus(self) -> None:
+        """Focus anew and stay there, or raise `CameraError`."""

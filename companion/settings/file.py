@@ -1,0 +1,196 @@
+"""Reads and writes settings.toml. A mistake costs its own line and nothing else."""
+
+import codecs
+import json
+import os
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from companion.errors import BadInput
+from companion.i18n import N_, _
+from companion.settings.keys import KEYS, NO_PIN, Key, Settings
+
+FILE_NAME = "settings.toml"
+VERSION = 1
+MOST_BYTES = 64 * 1024
+
+_KEYS = {key.name: key for key in KEYS}
+_HEADING = "# Settings of the Clever Cubed companion. The settings screen keeps your comments."
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """Something wrong in the file; `str()` words it in the language being spoken.
+
+    `key` is empty and `line` is 0 if it concerns the whole file.
+    """
+
+    key: str
+    line: int
+    template: str
+    values: Mapping[str, object] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        cause = _(self.template).format(key=self.key, **self.values)
+        if not self.line:
+            return f"{FILE_NAME}: {cause}"
+        return _("{file}, line {line}: {cause}").format(file=FILE_NAME, line=self.line, cause=cause)
+
+
+class NotSaved(BadInput):
+    """The file is as it was. The text is translated."""
+
+
+class _Unusable(Exception):
+    def __init__(self, template: str, key: str = "", **values: object) -> None:
+        self.mistake = Mistake(key, 0, template, values)
+
+
+def load(data_dir: Path) -> tuple[Settings, list[Mistake]]:
+    """Return the settings and the file's mistakes. Defaults stand in for whatever is missing or wrong."""
+    try:
+        return _understand(_read(data_dir / FILE_NAME))
+    except _Unusable as error:
+        return Settings(), [error.mistake]
+
+
+def save(data_dir: Path, settings: Settings) -> None:
+    """Write the settings, or raise `NotSaved`. Comments stay, and a line with a mistake becomes one."""
+    path = data_dir / FILE_NAME
+    try:
+        text = _rewritten(_read(path), settings)
+        if mistakes := _understand(text.split("\n"))[1]:
+            raise NotSaved(str(mistakes[0]))
+        _write(path.resolve(), text)
+    except _Unusable as error:
+        raise NotSaved(str(error.mistake)) from None
+    except OSError as error:
+        raise NotSaved(_("The settings could not be saved: {cause}.").format(cause=error.strerror)) from None
+
+
+def _read(path: Path) -> list[str]:
+    try:
+        if not path.exists():
+            return []
+        if not path.is_file():
+            raise _Unusable(N_("This is not a file."))
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise _Unusable(N_("The file cannot be read: {cause}."), cause=error.strerror) from None
+    if len(data) > MOST_BYTES:
+        raise _Unusable(N_("The file is larger than {limit} KB."), limit=MOST_BYTES // 1024)
+    # A power cut can leave zeros in a file, and they must not stand in the way of saving anew.
+    return re.split(r"\r\n?|\n", _decoded(data).replace("\0", ""))
+
+
+def _decoded(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def _understand(lines: list[str]) -> tuple[Settings, list[Mistake]]:
+    settings, mistakes = Settings(), []
+    found: dict[str, int] = {}
+    for line, name, value in _entries(lines):
+        if mistake := _check(line, name, value, found):
+            mistakes.append(mistake)
+            continue
+        found[name] = line
+        if name in _KEYS and isinstance(value, int | str):
+            settings = settings.changed(name, value)
+    if settings.led_pin == settings.button_pin != NO_PIN:  # a press would short the LED's output
+        clash = N_("{key} is the button's pin. The LED stays off.")
+        mistakes.append(Mistake("led_pin", found["led_pin"], clash))
+        settings = settings.changed("led_pin", NO_PIN)
+    return settings, mistakes
+
+
+def _entries(lines: list[str]) -> Iterator[tuple[int, str, object]]:
+    """Parse each line alone, so that a typo cannot take the screen's rotation with it. None is no TOML."""
+    for number, line in enumerate(lines, 1):
+        try:
+            entries = tomllib.loads(line)
+        except (ValueError, RecursionError):
+            entries = {} if line.lstrip().startswith("#") else {re.split("[=:]", line)[0].strip(): None}
+        for name, value in entries.items():
+            yield number, name[:40], value
+
+
+def _check(line: int, name: str, value: object, found: Mapping[str, int]) -> Mistake | None:
+    if name in found:
+        return Mistake(name, line, N_("{key} is already set in line {first}."), {"first": found[name]})
+    if name == "version":
+        return _check_version(line, value)
+    if name not in _KEYS:
+        return _unknown(line, name)
+    key = _KEYS[name]
+    if key.allows(value):
+        return None
+    values = {"allowed": _allowed(key), "default": json.dumps(getattr(Settings(), name))}
+    return Mistake(name, line, N_("{key} must be one of {allowed}. It counts as {default}."), values)
+
+
+def _check_version(line: int, value: object) -> Mistake | None:
+    if type(value) is not int or value < 1:
+        return Mistake("version", line, N_("{key} must be {known}."), {"known": VERSION})
+    if value > VERSION:
+        newer = N_("Its {key} is {found}, so it is from a newer app. It is neither used nor changed.")
+        raise _Unusable(newer, "version", found=value)
+    return None
+
+
+def _unknown(line: int, name: str) -> Mistake:
+    from difflib import get_close_matches
+
+    for meant in get_close_matches(name.lower(), _KEYS, n=1):
+        return Mistake(name, line, N_("{key} is not a setting. Did you mean {meant}?"), {"meant": meant})
+    return Mistake(name, line, N_("{key} is not a setting."))
+
+
+def _allowed(key: Key) -> str:
+    words = [json.dumps(choice) for choice in key.choices if choice not in (key.numbers or ())]
+    if key.numbers:
+        words.append(f"{key.numbers[0]}–{key.numbers[-1]}")
+    if key.takes_path:
+        words.append('"/path/to/photos"')
+    return ", ".join(words)
+
+
+def _rewritten(lines: list[str], settings: Settings) -> str:
+    import tomlkit  # only here: it takes longer to import than the rest of this package
+
+    wrong = {mistake.line for mistake in _understand(lines)[1]}
+    kept = (f"# {line}" if number in wrong else line for number, line in enumerate(lines, 1))
+    text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", "", "\n".join(kept)).strip()  # TOML allows them nowhere
+    document = tomlkit.parse((text or _HEADING) + "\n")
+    document["version"] = VERSION
+    for key in KEYS:
+        if key.name not in document:
+            document.add(tomlkit.nl())
+            document.add(tomlkit.comment(key.help))
+            document.add(tomlkit.comment(f"One of: {_allowed(key)}"))
+        if document.get(key.name) != getattr(settings, key.name):
+            document[key.name] = getattr(settings, key.name)
+    return tomlkit.dumps(document)
+
+
+def _write(path: Path, text: str) -> None:
+    """Replace the file in one step, so that a power cut leaves the old settings or the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(path.name + ".new")
+    try:
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,191 @@
+"""What can be set: one table, from which the file's comments, its checks and the screen are all made."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from companion.i18n import LANGUAGES, N_, _, ngettext
+
+Value = bool | int | str
+NO_PIN = 0
+
+
+@dataclass(frozen=True)
+class Settings:
+    language: str = "en"
+    camera: str = "auto"
+    mains_hz: int = 50
+    keep_corrections: bool = False
+    button_pin: int = 17
+    led_pin: int = NO_PIN
+    rotation: int = 0
+    touch: str = "mouse"
+    dim_after_minutes: int = 5
+    phones: bool = False
+    port: int = 8036
+
+    def changed(self, name: str, value: Value) -> "Settings":
+        """Return these settings with another value for one key."""
+        change: dict[str, Any] = {name: value}
+        return replace(self, **change)
+
+
+@dataclass(frozen=True)
+class Key:
+    """One setting. `label` and `help` are for `_`; `word(value)` comes translated."""
+
+    name: str
+    label: str
+    help: str
+    choices: tuple[Value, ...]
+    word: Callable[[Any], str]
+    needs_restart: bool = False
+    numbers: range | None = None  # the file may hold any of these, beyond the screen's choices
+    takes_path: bool = False
+
+    def allows(self, value: object) -> bool:
+        """Tell whether the file may hold this value."""
+        if type(value) is not type(self.choices[0]):  # to Python, True is 1
+            return False
+        if self.takes_path and isinstance(value, str) and _names_a_source(value):
+            return True
+        return value in self.choices or value in (self.numbers or ())
+
+    def offered(self, settings: Settings) -> tuple[Value, ...]:
+        """Return the screen's choices: the present value is among them, the other part's pin is not."""
+        present = getattr(settings, self.name)
+        other = {"button_pin": settings.led_pin, "led_pin": settings.button_pin}.get(self.name, NO_PIN)
+        choices = tuple(choice for choice in self.choices if other == NO_PIN or choice != other)
+        return choices if present in choices else (*choices, present)
+
+
+def kivy_input(settings: Settings) -> dict[str, str]:
+    """Return the whole of Kivy's [input] section. With two providers, every touch would arrive twice."""
+    if settings.touch == "mouse":
+        return {"mouse": "mouse,disable_multitouch"}
+    return {"%(name)s": f"probesysfs,provider={settings.touch}"}
+
+
+def _names_a_source(text: str) -> bool:
+    """Tell a path or a webcam's number from a mistyped word."""
+    return text.isprintable() and (text.isdecimal() or any(mark in text for mark in "/\\."))
+
+
+def _named(words: Mapping[Any, str]) -> Callable[[Any], str]:
+    return lambda value: _(words[value]) if value in words else str(value)
+
+
+def _pin(number: int) -> str:
+    return _("None") if number == NO_PIN else f"GPIO {number}"
+
+
+def _minutes(count: int) -> str:
+    if not count:
+        return _("Never")
+    return ngettext("{count} minute", "{count} minutes", count).format(count=count)
+
+
+_SWITCH = {False: N_("Off"), True: N_("On")}
+_CAMERAS = {
+    "auto": N_("Automatic"),
+    "pi": N_("Pi camera"),
+    "usb": N_("USB webcam"),
+    "virtual": N_("Virtual tray"),
+    "none": N_("No camera"),
+}
+_TOUCH = {"mouse": N_("Standard"), "mtdev": "mtdev", "hidinput": "hidinput"}
+# GPIO 0 and 1 belong to the EEPROM of add-on boards. The screen offers the pins that have no second job.
+_PINS = range(2, 28)
+_FREE_PINS = (NO_PIN, 5, 6, 16, 17, 22, 23, 24, 25, 26, 27)
+
+KEYS = (
+    Key(
+        "language",
+        N_("Language"),
+        N_("The language of the touchscreen."),
+        tuple(LANGUAGES),
+        LANGUAGES.__getitem__,
+    ),
+    Key(
+        "camera",
+        N_("Camera"),
+        N_("Automatic finds the camera of a Raspberry Pi, and switches on none on other computers."),
+        tuple(_CAMERAS),
+        _named(_CAMERAS),
+        needs_restart=True,
+        takes_path=True,
+    ),
+    Key(
+        "mains_hz",
+        N_("Mains frequency"),
+        N_("Keeps lamps from flickering in the picture: 50 Hz in Europe, 60 Hz in North America."),
+        (50, 60),
+        "{} Hz".format,
+        needs_restart=True,
+    ),
+    Key(
+        "keep_corrections",
+        N_("Keep pictures of corrected throws"),
+        N_("Saves the camera's picture in the data folder whenever you correct a die."),
+        tuple(_SWITCH),
+        _named(_SWITCH),
+    ),
+    Key(
+        "button_pin",
+        N_("Button pin"),
+        N_("The button joins this GPIO pin to ground."),
+        _FREE_PINS,
+        _pin,
+        needs_restart=True,
+        numbers=_PINS,
+    ),
+    Key(
+        "led_pin",
+        N_("LED pin"),
+        N_("The LED and its resistor join this GPIO pin to ground."),
+        _FREE_PINS,
+        _pin,
+        needs_restart=True,
+        numbers=_PINS,
+    ),
+    Key(
+        "rotation",
+        N_("Screen rotation"),
+        N_("Turns picture and touch together. Touch Display 2 needs 90° or 270°."),
+        (0, 90, 180, 270),
+        "{}°".format,
+        needs_restart=True,
+    ),
+    Key(
+        "touch",
+        N_("Touch input"),
+        N_("How touches are read. Change it only if they are missed or land in the wrong place."),
+        tuple(_TOUCH),
+        _named(_TOUCH),
+        needs_restart=True,
+    ),
+    Key(
+        "dim_after_minutes",
+        N_("Dim the screen after"),
+        N_("The touch that wakes the screen makes no move."),
+        (0, 1, 2, 5, 10, 30),
+        _minutes,
+        numbers=range(24 * 60 + 1),
+    ),
+    Key(
+        "phones",
+        N_("Phones as sheets"),
+        N_("While this is off, nothing listens on the network."),
+        tuple(_SWITCH),
+        _named(_SWITCH),
+    ),
+    Key(
+        "port",
+        N_("Port for phones"),
+        N_("Change it only if another program uses this port."),
+        (8036, 8000, 8080, 8888),
+        str,
+        needs_restart=True,
+        numbers=range(1024, 65536),
+    ),
+)

@@ -1,0 +1,45 @@
+"""Whichever of several cameras is connected."""
+
+from hardware.camera import Camera, CameraError, CameraFault, Focusing, Frame, Metering
+
+# Of several faults, the one about a camera that is there says most, and a missing driver more than absence.
+_LESS_TELLING = {CameraFault.NO_DRIVER: 1, CameraFault.MISSING: 2}
+
+
+class AnyCamera:
+    """Opens the first that works, and from then on only that one: the tray was set up for it."""
+
+    def __init__(self, *cameras: Camera) -> None:
+        self._cameras = cameras
+
+    def open(self) -> None:
+        """Open a camera, or raise the most telling fault."""
+        faults = []
+        for camera in self._cameras:
+            try:
+                camera.open()
+            except CameraError as error:
+                faults.append(error)
+            else:
+                self._cameras = (camera,)
+                return
+        raise min(faults, key=lambda fault: _LESS_TELLING.get(fault.kind, 0))
+
+    def capture(self) -> Frame:
+        """Return a new picture."""
+        return self._cameras[0].capture()
+
+    def meter(self) -> None:
+        """Measure the light anew, if the camera can."""
+        if isinstance(self._cameras[0], Metering):
+            self._cameras[0].meter()
+
+    def focus(self) -> None:
+        """Focus anew, if the camera can."""
+        if isinstance(self._cameras[0], Focusing):
+            self._cameras[0].focus()
+
+    def close(self) -> None:
+        """Let go of the camera."""
+        for camera in self._cameras:
+            camera.close()

@@ -1,0 +1,60 @@
+"""Tells a change of light, which calls for new metering, from hands and dice, which don't."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from hardware.camera import Frame, Picture
+
+    Glance = NDArray[np.float32]
+
+# Steps are natural logarithms of the ratio of two pixel values.
+_BRIGHTNESS_STEP = 0.18  # about half a stop, after the camera's gamma
+_COLOUR_STEP = 0.12
+_MOVEMENT_STEP = 0.10
+_MOST_OF_THE_PICTURE = 0.75
+_CELLS, _SAMPLES = 12, 6
+
+
+def glance(picture: Picture) -> Glance:
+    """Return the logarithm of the mean colour in each cell of a coarse grid."""
+    rows, columns = (np.linspace(0, size - 1, _CELLS * _SAMPLES).astype(int) for size in picture.shape[:2])
+    samples = picture[rows[:, None], columns].reshape(_CELLS, _SAMPLES, _CELLS, _SAMPLES, 3)
+    means = samples.sum(axis=1, dtype=np.float32).sum(axis=2).reshape(-1, 3) / _SAMPLES**2
+    logarithms: Glance = np.log(means + 8)  # the offset keeps noise in the dark from counting
+    return logarithms
+
+
+def lit_differently(one: Glance, other: Glance) -> bool:
+    """Tell whether most of the picture has become brighter, darker, warmer or colder."""
+    change = other - one
+    brighter = change.mean(axis=1) / _BRIGHTNESS_STEP
+    warmer = (change[:, 2] - change[:, 0]) / _COLOUR_STEP
+    return any((steps > 1).mean() > _MOST_OF_THE_PICTURE for steps in (brighter, -brighter, warmer, -warmer))
+
+
+class LightWatch:
+    """Compares frames with the first one that it saw, so that fading daylight adds up too."""
+
+    def __init__(self, steady_for: float) -> None:
+        self._steady_for = steady_for
+        self._metered: Glance | None = None
+        self._resting: Glance | None = None
+        self._since = 0.0
+
+    def has_changed(self, frame: Frame) -> bool:
+        """Tell whether the light is another by now, and nothing has moved for a while."""
+        now = glance(frame.picture)
+        if self._metered is None:
+            self._metered = now
+        if not lit_differently(self._metered, now):
+            self._resting = None
+            return False
+        if self._resting is None or np.abs((now - self._resting).mean(axis=1)).max() > _MOVEMENT_STEP:
+            self._resting, self._since = now, frame.at
+        return frame.at - self._since >= self._steady_for

@@ -1,0 +1,209 @@
+"""A Raspberry Pi camera module, through picamera2."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import TimeoutError as JobTimeout
+from contextlib import contextmanager
+from typing import Any
+
+from hardware.camera import CameraError, CameraFault, Frame
+
+WIDTH = 1280
+TRAY_DIOPTRES = 3.0  # a third of a metre, for as long as the lens has found nothing to focus on
+_TIMEOUT = 1.5
+_CONTROL_DELAY = 8  # frames that may be on their way before a new control shows
+_STEADY_FRAMES, _MOST_FRAMES = 4, 60
+_FOCUS_FRAMES = 120
+
+Metadata = dict[str, Any]
+
+
+class PiCamera:
+    """Sees the sensor's whole view, with exposure, white balance and focus locked.
+
+    Given no `lens_position`, it focuses once and tells `on_focus` the position to give it next time.
+    """
+
+    def __init__(
+        self,
+        mains_hz: int = 50,
+        lens_position: float | None = None,
+        on_focus: Callable[[float], object] = lambda position: None,
+        timeout: float = _TIMEOUT,
+    ) -> None:
+        self._flicker = 1_000_000 // (2 * mains_hz)  # in µs: a lamp peaks twice in each cycle
+        self._lens_position, self._on_focus, self._timeout = lens_position, on_focus, timeout
+        self._camera: Any = None
+
+    def open(self) -> None:
+        """Start the camera and let it settle, which takes a second or two."""
+        self.close()
+        try:
+            with _named_faults():
+                self._camera = _acquire()
+                self._start()
+            self.meter()
+        except CameraError:
+            self.close()
+            raise
+
+    def capture(self) -> Frame:
+        """Return a new picture. Without `flush`, picamera2 hands out one from before the call."""
+        with self._request(flush=True) as request:
+            metadata = request.get_metadata()
+            exposed = metadata["SensorTimestamp"] / 1e9 - metadata["ExposureTime"] / 1e6
+            return Frame(request.make_array("main"), min(exposed, time.monotonic()))
+
+    def meter(self) -> None:
+        """Let exposure and white balance settle, then lock them."""
+        self._set(AeFlickerMode=1, AeFlickerPeriod=self._flicker)  # mode 1: the period is given
+        self._set(ExposureTime=0, AnalogueGain=0, AwbEnable=True)  # 0: automatic
+        settled = self._settled()
+        exposure, gain = self._flicker_free(settled)
+        self._set(ExposureTime=exposure, AnalogueGain=gain, ColourGains=settled.get("ColourGains"))
+        self._skip(_CONTROL_DELAY)
+        if self._lens_position is None:
+            self.focus()
+
+    def focus(self) -> None:
+        """Focus once, if the lens can move. A bare tray may give it nothing to go by; it then stays put."""
+        if "LensPosition" not in self._camera.camera_controls:
+            return
+        from libcamera import controls
+
+        self._set(AfRange=controls.AfRangeEnum.Full, AfMode=controls.AfModeEnum.Auto)
+        self._set(AfTrigger=controls.AfTriggerEnum.Start)
+        self._skip(_CONTROL_DELAY)
+        for _ in range(_FOCUS_FRAMES):
+            metadata = self._metadata()
+            if metadata.get("AfState") != controls.AfStateEnum.Scanning:
+                break
+        if metadata.get("AfState") == controls.AfStateEnum.Focused:
+            self._lens_position = float(metadata["LensPosition"])
+            self._on_focus(self._lens_position)
+        self._hold_lens()
+        self._skip(_CONTROL_DELAY)
+
+    def close(self) -> None:
+        """Let go of the camera."""
+        camera, self._camera = self._camera, None
+        if camera is not None:
+            with _named_faults():
+                camera.cancel_all_and_flush()  # or stopping waits for ever behind a capture that timed out
+                camera.close()
+
+    def _start(self) -> None:
+        mode = _full_view(self._camera.sensor_modes)  # listing them raises once the camera runs
+        width, height = mode["size"]
+        configuration = self._camera.create_video_configuration(
+            main={"format": "RGB888", "size": (WIDTH, 2 * round(WIDTH * height / width / 2))},  # is B, G, R
+            sensor={"output_size": mode["size"], "bit_depth": mode["bit_depth"]},
+            raw=None,
+            buffer_count=4,
+            queue=False,
+            display=None,
+        )
+        self._camera.configure(configuration)
+        self._hold_lens()
+        self._camera.start()
+
+    def _hold_lens(self) -> None:
+        position = TRAY_DIOPTRES if self._lens_position is None else self._lens_position
+        self._set(AfMode=0, LensPosition=position)  # mode 0: manual
+
+    def _set(self, **controls: object) -> None:
+        """Set those of the controls that this camera has. Any other would raise."""
+        known = self._camera.camera_controls
+        with _named_faults():
+            self._camera.set_controls({k: v for k, v in controls.items() if k in known and v is not None})
+
+    def _settled(self) -> Metadata:
+        self._skip(_CONTROL_DELAY)
+        metadata, steady = self._metadata(), 0
+        for _ in range(_MOST_FRAMES):
+            before, metadata = metadata, self._metadata()
+            pairs = zip(_levels(before), _levels(metadata), strict=True)
+            steady = steady + 1 if all(math.isclose(*pair, rel_tol=0.01) for pair in pairs) else 0
+            if steady == _STEADY_FRAMES:
+                break
+        return metadata
+
+    def _flicker_free(self, settled: Metadata) -> tuple[int, float]:
+        """Keep the brightness, with an exposure of whole flickers. Locking ends libcamera's own care."""
+        least, most, _ = self._camera.camera_controls["AnalogueGain"]
+        light = _levels(settled)[0]
+        exposure = max(1, int(settled["ExposureTime"] / self._flicker + 0.02)) * self._flicker
+        if light / exposure < least:  # too bright for even one flicker: that is daylight, which has none
+            exposure = max(1, round(light / least))
+        return exposure, min(most, max(least, light / exposure))
+
+    def _skip(self, frames: int) -> None:
+        for _ in range(frames):
+            self._metadata()
+
+    def _metadata(self) -> Metadata:
+        with self._request(flush=None) as request:
+            return dict(request.get_metadata())
+
+    @contextmanager
+    def _request(self, flush: bool | None) -> Iterator[Any]:
+        with _named_faults():
+            request = self._camera.capture_request(wait=self._timeout, flush=flush)
+            try:
+                yield request
+            finally:
+                request.release()
+
+
+def _acquire() -> Any:
+    try:
+        from picamera2 import Picamera2
+    except (ImportError, ValueError) as error:  # ValueError: its simplejpeg was built for another numpy
+        raise CameraError(CameraFault.NO_DRIVER, f"picamera2 cannot be loaded: {error}") from error
+    # libcamera lists webcams too. Asking first also spares the pipe that each failed Picamera2() leaks.
+    for number, camera in enumerate(Picamera2.global_camera_info()):
+        if "/usb" not in camera["Id"]:
+            return Picamera2(number)
+    raise CameraError(CameraFault.MISSING, "no camera module is connected")
+
+
+def _full_view(modes: list[Metadata]) -> Metadata:
+    """Return the smallest mode that crops nothing and is wide enough. Left to itself, libcamera crops."""
+
+    def view(mode: Metadata) -> int:
+        return int(mode["crop_limits"][2] * mode["crop_limits"][3])
+
+    whole = [mode for mode in modes if view(mode) >= 0.98 * max(map(view, modes))]
+    return min(whole, key=lambda mode: (mode["size"][0] < WIDTH, mode["size"][0], -mode["bit_depth"]))
+
+
+def _levels(metadata: Metadata) -> tuple[float, ...]:
+    light = metadata["ExposureTime"] * metadata["AnalogueGain"] * metadata.get("DigitalGain", 1.0)
+    return light, *metadata.get("ColourGains", (1.0, 1.0))
+
+
+@contextmanager
+def _named_faults() -> Iterator[None]:
+    try:
+        yield
+    except JobTimeout as error:  # a loose cable raises nothing else
+        raise CameraError(CameraFault.HUNG, "the camera module sends no pictures") from error
+    except (RuntimeError, IndexError, OSError) as error:
+        cause: BaseException = error
+        while cause.__cause__:  # picamera2 wraps the reason
+            cause = cause.__cause__
+        raise CameraError(_kind(cause), str(cause)) from error
+
+
+def _kind(cause: BaseException) -> CameraFault:
+    text = str(cause).lower()
+    if "busy" in text:
+        return CameraFault.BUSY
+    if "permission denied" in text:
+        return CameraFault.DENIED
+    if isinstance(cause, IndexError) or "no camera" in text or "not found" in text:
+        return CameraFault.MISSING
+    return CameraFault.FAILED

@@ -1,0 +1,89 @@
+"""Whether there is a screen, and its backlight. Nothing here imports Kivy."""
+
+import os
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+_DIMMED = 0.08  # of full brightness: dark, but plainly still switched on
+
+
+@dataclass(frozen=True)
+class Screen:
+    """`driver` is SDL's name for the way to it, and `name` says which screen it is."""
+
+    driver: str
+    name: str
+
+
+def find_screen(environment: Mapping[str, str] = os.environ, root: Path = Path("/")) -> Screen | None:
+    """Return the screen that the app would appear on. With none, SDL would draw off-screen in silence."""
+    forced = environment.get("SDL_VIDEODRIVER", "").lower()
+    if forced in ("offscreen", "dummy"):
+        return None
+    if sys.platform != "linux":
+        return Screen("cocoa" if sys.platform == "darwin" else "windows", "desktop")
+    if forced != "kmsdrm" and (display := environment.get("DISPLAY")):
+        return Screen("x11", display) if _is_served(display, root) else None
+    if forced not in ("", "kmsdrm") or (not forced and environment.get("WAYLAND_DISPLAY")):
+        return None  # Kivy's wheel reaches a Wayland desktop only through Xwayland
+    return _connected_screen(root)
+
+
+def has_screen() -> bool:
+    """Tell whether a person could see the app."""
+    return find_screen() is not None
+
+
+def _is_served(display: str, root: Path) -> bool:
+    """Catch a DISPLAY that is left over, as in a container. One on another host is taken on trust."""
+    host, _, number = display.rpartition(":")
+    name = f"tmp/.X11-unix/X{number.partition('.')[0]}"
+    return bool(host) or (root / name).exists() or f"@/{name}\n" in _text(root / "proc/net/unix") + "\n"
+
+
+def _connected_screen(root: Path) -> Screen | None:
+    for connector in sorted(root.glob("sys/class/drm/card*-*")):
+        card, _, name = connector.name.partition("-")
+        usable = os.access(root / "dev/dri" / card, os.R_OK | os.W_OK)
+        if usable and _text(connector / "status") == "connected":
+            return Screen("kmsdrm", " ".join([name, *_text(connector / "modes").split()[:1]]))
+    return None
+
+
+class Backlight:
+    """Dims a screen whose backlight the kernel controls, as on the Pi's own displays."""
+
+    def __init__(self, root: Path = Path("/")) -> None:
+        self._folders = sorted(root.glob("sys/class/backlight/*"))
+        self._awake: dict[Path, int] = {}
+
+    def dim(self) -> bool:
+        """Turn the light down, and tell whether that worked. If not, the app has to darken its picture."""
+        for folder in set(self._folders) - set(self._awake):
+            with suppress(OSError, ValueError):
+                now, full = int(_text(folder / "brightness")), int(_text(folder / "max_brightness"))
+                (folder / "brightness").write_text(str(min(now, _dimmed(full))))
+                self._awake[folder] = now
+        return bool(self._awake)
+
+    def wake(self) -> None:
+        """Bring back the brightness from before `dim`. Call it at the start too: a crash leaves it dim."""
+        for folder in self._folders:
+            with suppress(OSError, ValueError):
+                now, full = int(_text(folder / "brightness")), int(_text(folder / "max_brightness"))
+                if folder in self._awake or now == _dimmed(full):
+                    (folder / "brightness").write_text(str(self._awake.pop(folder, full)))
+
+
+def _dimmed(full: int) -> int:
+    return max(1, round(full * _DIMMED))
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text(errors="replace").strip()
+    except OSError:
+        return ""

@@ -1,0 +1,166 @@
+"""A USB webcam, through OpenCV."""
+
+import os
+import struct
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from hardware.camera import CameraError, CameraFault, Frame
+from hardware.light import glance, lit_differently
+
+# OpenCV would wait ten seconds for a silent webcam. It reads this when it first waits.
+os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")
+
+import cv2
+
+SIZE = (1280, 720)
+_BUFFERS = 4
+_SETTLING_FRAMES, _CONTROL_DELAY = 30, 6
+# Each automatic, with its values for on and off. V4L2 calls them 3 and 1 for the exposure.
+_AUTOMATICS = {
+    cv2.CAP_PROP_AUTO_EXPOSURE: (3, 1),
+    cv2.CAP_PROP_AUTO_WB: (1, 0),
+    cv2.CAP_PROP_AUTOFOCUS: (1, 0),
+}
+_SET_CONTROL, _POWER_LINE_FREQUENCY = 0xC008561C, 0x00980918  # VIDIOC_S_CTRL, and V4L2's id
+
+
+def find_webcams(root: Path = Path("/")) -> list[Path]:
+    """List Linux's USB cameras, plugged-in before built-in. A Pi has many video devices that are neither."""
+    found = []
+    for node in root.glob("sys/class/video4linux/video*"):
+        with suppress(OSError, ValueError):
+            usb_device = (node / "device").resolve().parent
+            built_in = (usb_device / "removable").read_text().strip() != "removable"
+            if int((node / "index").read_text()) == 0:  # its second node carries metadata
+                found.append((built_in, int(node.name.removeprefix("video")), root / "dev" / node.name))
+    return [path for *_, path in sorted(found)]
+
+
+class Webcam:
+    """`device` is a path or a number. With None it is looked for at each `open`, as replugging renames it."""
+
+    def __init__(
+        self,
+        device: Path | int | None = None,
+        mains_hz: int = 50,
+        *,
+        root: Path = Path("/"),
+        video_capture: Callable[..., Any] = cv2.VideoCapture,
+    ) -> None:
+        self._wanted, self._mains_hz, self._root, self._video_capture = device, mains_hz, root, video_capture
+        self._device: Path | int = 0
+        self._stream: Any = None
+
+    def open(self) -> None:
+        """Start the webcam and let it settle."""
+        self.close()
+        self._device = self._locate()
+        try:
+            self._start()
+            self.meter()
+        except CameraError:
+            self.close()
+            raise
+
+    def capture(self) -> Frame:
+        """Return a new picture, after dropping those that waited in the driver's buffers."""
+        asked = time.monotonic()
+        for _ in range(_BUFFERS + 2):  # all that can have waited, one under way, and then a new one
+            self._grab()
+            stamp = self._stream.get(cv2.CAP_PROP_POS_MSEC) / 1000  # V4L2 stamps on the monotonic clock
+            if asked <= stamp <= time.monotonic():
+                break
+        else:
+            stamp = asked
+        decoded, picture = self._stream.retrieve()
+        if not decoded:
+            raise CameraError(CameraFault.FAILED, f"webcam {self._device} sent a damaged picture")
+        return Frame(picture, stamp)
+
+    def meter(self) -> None:
+        """Let the automatics settle, then lock each one, unless that spoils the picture."""
+        if not isinstance(self._device, Path):
+            return  # only V4L2 gives these controls a fixed meaning
+        self._unlock()
+        settled = glance(self._after(_SETTLING_FRAMES).picture)
+        for control, (on, off) in _AUTOMATICS.items():
+            # Many webcams jump to an old manual value instead of keeping the one that they found.
+            locked = self._stream.set(control, off)
+            if locked and lit_differently(settled, glance(self._after(_CONTROL_DELAY).picture)):
+                self._stream.set(control, on)
+                self._after(_SETTLING_FRAMES)
+
+    def close(self) -> None:
+        """Let go of the webcam, with its automatics on for the next program."""
+        if self._stream is not None:
+            if isinstance(self._device, Path):
+                self._unlock()
+            self._stream.release()
+            self._stream = None
+
+    def _locate(self) -> Path | int:
+        if isinstance(self._wanted, Path):
+            return self._wanted
+        if sys.platform != "linux":
+            return self._wanted or 0
+        if self._wanted is not None:
+            return self._root / f"dev/video{self._wanted}"
+        for path in find_webcams(self._root):
+            return path
+        raise CameraError(CameraFault.MISSING, "no USB webcam is connected")
+
+    def _start(self) -> None:
+        if isinstance(self._device, Path):
+            _prepare(self._device, self._mains_hz)
+            self._stream = self._video_capture(str(self._device), cv2.CAP_V4L2)
+        else:
+            self._stream = self._video_capture(self._device)
+            if not self._stream.isOpened():
+                raise CameraError(CameraFault.MISSING, f"there is no webcam {self._device}")
+        self._stream.set(
+            cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")
+        )  # raw 720p is too much for USB 2
+        self._stream.set(cv2.CAP_PROP_FRAME_WIDTH, SIZE[0])
+        self._stream.set(cv2.CAP_PROP_FRAME_HEIGHT, SIZE[1])
+        self._stream.set(cv2.CAP_PROP_BUFFERSIZE, _BUFFERS)
+        began = time.monotonic()
+        if not self._stream.grab():  # OpenCV gives no reason, but a refusal comes at once and silence late
+            raise self._fault(CameraFault.BUSY if time.monotonic() - began < 1 else CameraFault.HUNG)
+
+    def _unlock(self) -> None:
+        for control, (on, _) in _AUTOMATICS.items():
+            self._stream.set(control, on)
+
+    def _after(self, frames: int) -> Frame:
+        for _ in range(frames):
+            self._grab()
+        return self.capture()
+
+    def _grab(self) -> None:
+        if not self._stream.grab():
+            raise self._fault(CameraFault.HUNG)
+
+    def _fault(self, kind: CameraFault) -> CameraError:
+        if isinstance(self._device, Path) and not self._device.exists():
+            return CameraError(CameraFault.UNPLUGGED, f"webcam {self._device} was unplugged")
+        cause = "is in use" if kind is CameraFault.BUSY else "sends no pictures"
+        return CameraError(kind, f"webcam {self._device} {cause}")
+
+
+def _prepare(device: Path, mains_hz: int) -> None:
+    """Learn why the device can't be opened, and set the mains frequency. OpenCV does neither."""
+    import fcntl
+
+    try:
+        descriptor = os.open(device, os.O_RDWR | os.O_NONBLOCK)
+    except OSError as error:
+        kind = CameraFault.DENIED if isinstance(error, PermissionError) else CameraFault.MISSING
+        raise CameraError(kind, f"{device}: {error.strerror}") from error
+    with suppress(OSError):  # not every webcam has the control
+        fcntl.ioctl(descriptor, _SET_CONTROL, struct.pack("Ii", _POWER_LINE_FREQUENCY, 1 + (mains_hz == 60)))
+    os.close(descriptor)
