@@ -1,0 +1,24 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian packages that the scripts beside this file install.
+
+# Kivy's wheel brings SDL, but neither OpenGL nor the glyphs for names in other scripts.
+APP_PACKAGES=(libgl1 libegl1 libgles2 libgl1-mesa-dri libmtdev1 fonts-dejavu-core fonts-droid-fallback)
+
+# A box without a desktop: SDL's way to the screen, permissions, and the hotspot's address server.
+BOX_PACKAGES=(python3 python3-venv python3-pip python3-numpy libgbm1 libdrm2 libudev1 polkitd dnsmasq-base)
+
+# These must match the system's libcamera and kernel, so they come from Raspberry Pi's archive and not from pip.
+PI_PACKAGES=(python3-picamera2 python3-gpiozero python3-lgpio)
+
+# libcap-dev and a compiler build picamera2's python-prctl. dbusmock stands in for NetworkManager.
+TEST_PACKAGES=(chromium dbus-daemon python3-dbusmock shellcheck systemd libcap-dev gcc libc6-dev python3-dev git)
+
+# Prints those of the given packages that are not installed, one to a line.
+missing_packages() {
+    local package
+    for package in "$@"; do
+        # shellcheck disable=SC2016
+        [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+            echo "$package"
+    done
+}

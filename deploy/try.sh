@@ -1,0 +1,100 @@
+#!/usr/bin/env bash
+# Sets up this checkout on a desktop and starts the app, or its tests.
+set -euo pipefail
+
+usage() {
+    cat <<EOF
+Usage: deploy/try.sh [ARGUMENT...]        set up, then run clever-companion (with no screen: its demo)
+       deploy/try.sh test [ARGUMENT...]   set up, then run pytest
+
+Missing system libraries are installed with apt, and everything else goes into .venv.
+PYTHON names the interpreter for a new .venv.
+EOF
+}
+
+CHECKOUT=$(cd "$(dirname "$0")/.." && pwd)
+VENV=$CHECKOUT/.venv
+# shellcheck source-path=SCRIPTDIR source=packages.sh
+source "$CHECKOUT/deploy/packages.sh"
+
+say() { echo "== $*" >&2; }
+
+fail() {
+    echo "try.sh: $*" >&2
+    exit 1
+}
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        [[ $(uname) != Linux ]] || say "There is no apt here. If something is missing, install your system's match for: $*"
+        return
+    fi
+    local missing sudo=""
+    missing=$(missing_packages "$@" | xargs)
+    [[ $missing ]] || return 0
+    if [[ $(id -u) != 0 ]]; then
+        command -v sudo >/dev/null || fail "there is no sudo. As root, run: apt-get install $missing"
+        sudo=sudo
+    fi
+    say "Installing $missing"
+    $sudo apt-get update -qq >&2 || say "Some package lists could not be updated; trying with the others"
+    # shellcheck disable=SC2086
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends \
+        -o DPkg::Lock::Timeout=300 $missing >&2 || fail "apt could not install: $missing"
+}
+
+# Kivy has wheels for these versions, and building it from source needs far more than this script installs.
+find_python() {
+    local python
+    for python in ${PYTHON:-python3 python3.13 python3.12 python3.11}; do
+        if "$python" -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null; then
+            echo "$python"
+            return
+        fi
+    done
+    return 1
+}
+
+make_venv() {
+    [[ ! -x $VENV/bin/pip ]] || ! "$VENV/bin/python" -c '' 2>/dev/null || return 0
+    local python
+    command -v python3 >/dev/null || install_packages python3
+    python=$(find_python) || fail "Python 3.11, 3.12 or 3.13 is needed. Install one, and name it in PYTHON"
+    "$python" -c 'import ensurepip' 2>/dev/null || install_packages "${python##*/}-venv"
+    "$python" -m venv --clear "$VENV"
+}
+
+# pip runs again only when pyproject.toml has changed, so that later starts need no network.
+install_project() {
+    local stamp=$VENV/installed$1.toml
+    if cmp -s "$CHECKOUT/pyproject.toml" "$stamp"; then return; fi
+    say "Installing the app into .venv"
+    (cd "$CHECKOUT" && "$VENV/bin/python" -m pip install --quiet --prefer-binary --editable ".${1:+[$1]}" >&2)
+    cp "$CHECKOUT/pyproject.toml" "$stamp"
+}
+
+has_screen() {
+    "$VENV/bin/python" -c 'import sys, hardware.screen; sys.exit(not hardware.screen.has_screen())'
+}
+
+case ${1:-} in
+-h | --help) usage ;;
+test)
+    shift
+    install_packages "${APP_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
+    make_venv
+    install_project test
+    cd "$CHECKOUT"
+    PATH=$VENV/bin:$PATH exec "$VENV/bin/python" -m pytest -n auto "$@"
+    ;;
+*)
+    install_packages "${APP_PACKAGES[@]}"
+    make_venv
+    install_project ""
+    if [[ ${1:--} == -* && ${1:-} != --version ]] && ! has_screen; then
+        say "There is no screen, so the demo plays a whole game off-screen instead."
+        set -- demo
+    fi
+    exec "$VENV/bin/clever-companion" "$@"
+    ;;
+esac
