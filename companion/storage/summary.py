@@ -1,0 +1,70 @@
+"""What lists and statistics need of a game, so that they never replay one."""
+
+import json
+from typing import NamedTuple
+
+from companion import facts
+from companion.rules import DICE, Game, Record, Throw
+
+FACES = 6 * len(DICE)
+
+
+class Summary(NamedTuple):
+    """A stored game. `date` is ISO text, or empty; `winners`, `hints` and `computer` are seats."""
+
+    id: str
+    date: str
+    players: tuple[str, ...]
+    totals: tuple[int, ...]
+    winners: tuple[int, ...]
+    round: int
+    rounds: int
+    over: bool
+    hints: tuple[int, ...]
+    virtual: bool
+    computer: tuple[int, ...]
+    bar_bonus: int
+    blue_bonus: str
+
+
+def summarise(record: Record, game: Game) -> Summary:
+    """Return the summary of a record whose last state is `game`."""
+    date = facts.date(record)
+    return Summary(
+        facts.game_id(record),
+        date.isoformat(timespec="seconds") if date else "",
+        record.setup.players,
+        tuple(player.sheet.total for player in game.players),
+        game.winners,
+        game.round,
+        record.setup.rounds,
+        game.over,
+        facts.hints(record),
+        facts.virtual(record),
+        tuple(facts.computer(record)),
+        record.setup.bar_bonus,
+        record.setup.blue_bonus,
+    )
+
+
+def packed(summary: Summary) -> bytes:
+    """Return a summary as it is stored."""
+    return json.dumps(summary, separators=(",", ":")).encode()
+
+
+def unpacked(stored: list[bytes]) -> list[Summary]:
+    """Read stored summaries; all in one parse, which is several times quicker."""
+    rows = json.loads(b"[" + b",".join(stored) + b"]")
+    return [Summary._make([tuple(v) if type(v) is list else v for v in row]) for row in rows]
+
+
+def face_counts(record: Record) -> bytes:
+    """Return how often each real die showed each number, a byte each: no game has 255 throws."""
+    if facts.virtual(record):
+        return bytes(FACES)
+    counts = bytearray(FACES)
+    for event in record.events:
+        if isinstance(event, Throw):
+            for die, number in event.dice:
+                counts[6 * DICE.index(die) + number - 1] += 1
+    return bytes(counts)
