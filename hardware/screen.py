@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+_GRAPHICS = ("libGL.so.1", "libEGL.so.1")
 _DIMMED = 0.08  # of full brightness: dark, but plainly still switched on
 
 
@@ -35,6 +36,19 @@ def find_screen(environment: Mapping[str, str] = os.environ, root: Path = Path("
 def has_screen() -> bool:
     """Tell whether a person could see the app."""
     return find_screen() is not None
+
+
+def missing_graphics() -> list[str]:
+    """Name the system's libraries that Kivy needs and that can't be loaded."""
+    import ctypes
+
+    missing = []
+    for name in _GRAPHICS if sys.platform == "linux" else ():
+        try:
+            ctypes.CDLL(name)
+        except OSError:
+            missing.append(name)
+    return missing
 
 
 def _is_served(display: str, root: Path) -> bool:
