@@ -55,7 +55,24 @@ def packed(summary: Summary) -> bytes:
 def unpacked(stored: list[bytes]) -> list[Summary]:
     """Read stored summaries; all in one parse, which is several times quicker."""
     rows = json.loads(b"[" + b",".join(stored) + b"]")
-    return [Summary._make([tuple(v) if type(v) is list else v for v in row]) for row in rows]
+    return [
+        Summary(
+            name,
+            date,
+            (*players,),
+            (*totals,),
+            (*won,),
+            at,
+            rounds,
+            over,
+            (*hints,),
+            virtual,
+            (*seats,),
+            bar,
+            blue,
+        )
+        for name, date, players, totals, won, at, rounds, over, hints, virtual, seats, bar, blue in rows
+    ]
 
 
 def face_counts(record: Record) -> bytes:

@@ -1,0 +1,99 @@
+"""The library with 10,000 games against an empty one: `python -m benchmarks.stored_games`."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+from statistics import median
+
+from companion import facts
+from companion.chance import random_game
+from companion.rules import Setup
+from companion.statistics import best_solo_games, dice_fairness, player_stats
+from companion.storage import backup
+from companion.storage.database import Entry
+from companion.storage.library import Library
+
+NAMES = ("North", "East", "South", "West")
+GAMES = 10_000
+Times = tuple[float, float]  # milliseconds of CPU, and by the clock
+
+
+def fill(data_dir: Path, count: int = GAMES) -> None:
+    """Store finished games for 1-4 players, with their backup: twenty random ones, under many ids."""
+    rng, blank = Random(0), "f" * 16
+    games = (random_game(Setup(NAMES[: 1 + index % 4]), rng) for index in range(min(count, 20)))
+    models = [Entry.of(replace(game, facts={"id": blank, "date": "2025-03-01T19:30:00"})) for game in games]
+    data_dir.mkdir(parents=True, exist_ok=True)
+    with closing(backup.open_games(data_dir)) as database, database.transaction():
+        for index in range(count):
+            model, name = models[index % len(models)], f"{rng.getrandbits(64):016x}"
+            summary, record = (
+                text.replace(blank.encode(), name.encode()) for text in (model.summary, model.record)
+            )
+            database.write(model._replace(id=name, summary=summary, record=record), database.next_revision())
+    backup.back_up(data_dir)
+
+
+def measure(folder: Path) -> dict[str, Times]:
+    """Return the median milliseconds of each job."""
+    record = replace(random_game(Setup(NAMES[:2]), Random(1)), facts=facts.new_facts())
+    steps = [(replace(record, events=record.events[:n]), game) for n, game in enumerate(record.states())]
+    with closing(Library(folder)) as library:
+        library.set_current(facts.game_id(record))
+        upcoming = iter(steps)
+
+        def save_and_back_up() -> None:
+            library.save(*next(upcoming))
+            library.back_up()
+
+        times = {
+            "save an event": _timed(lambda: library.save(*next(upcoming)), 100),
+            "save, then back up": _timed(save_and_back_up),
+            "a page of the history": _timed(lambda: (library.games(True, 20), library.count(True))),
+            "names": _timed(library.names),
+            "players and best games": _timed(lambda: _statistics(library)),
+            "fairness of the dice": _timed(lambda: dice_fairness(library.face_counts())),
+            "read both files through": _timed(lambda: library.back_up(thorough=True), 1),
+        }
+    return {"open and resume": _timed(lambda: _resume(folder)), **times}
+
+
+def _resume(folder: Path) -> None:
+    with closing(Library(folder)) as library:
+        library.load(library.current() or "")
+
+
+def _statistics(library: Library) -> None:
+    games = library.games(True)
+    player_stats(games)
+    best_solo_games(games)
+
+
+def _timed(job: Callable[[], object], repeats: int = 9) -> Times:
+    cpu, clock = [], []
+    for _ in range(repeats):
+        start = time.process_time(), time.perf_counter()
+        job()
+        cpu.append(1000 * (time.process_time() - start[0]))
+        clock.append(1000 * (time.perf_counter() - start[1]))
+    return median(cpu), median(clock)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryDirectory() as full:
+        fill(Path(full))
+        few, many = measure(Path(empty)), measure(Path(full))
+        print(f"{'median ms, CPU / clock':<26}{'1 game':>17}{f'{GAMES:,} more':>17}")
+        for job in few:
+            print(
+                f"{job:<26}" + "".join(f"{cpu:>9.1f} /{clock:>6.1f}" for cpu, clock in (few[job], many[job]))
+            )
+        print(f"{(Path(full) / backup.GAMES).stat().st_size / 1e6:.0f} MB, and as much again for the backup")
+
+
+if __name__ == "__main__":
+    main()

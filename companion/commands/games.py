@@ -1,0 +1,99 @@
+"""`games`: list, export and import stored games."""
+
+import argparse
+import json
+import re
+import sys
+from pathlib import Path
+
+from companion.cli import PROGRAM, report
+from companion.commands.options import add_data_option
+from companion.errors import BadInput
+from companion.record_files import load_record
+from companion.storage.exchange import Exchange
+from companion.storage.summary import Summary
+
+_OUTCOMES = {
+    "new": "imported as {id}",
+    "known": "already stored as {id}",
+    "continued": "continues the stored game {id}",
+    "copy": "differs from the stored game with its id, and is kept beside it as {id}",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_data_option(parser)
+    actions = parser.add_subparsers(required=True, metavar="{list,export,import}")
+    listing = actions.add_parser("list", help="show each game in a line, the latest first")
+    listing.add_argument("--json", action="store_true", help="print each game as a line of JSON")
+    listing.set_defaults(job=_list)
+    export = actions.add_parser("export", help="write one record for each game")
+    export.add_argument("--out", type=Path, required=True, metavar="DIR")
+    export.set_defaults(job=_export)
+    taking = actions.add_parser("import", help="store records: all of them, or none if one is bad")
+    taking.add_argument("records", nargs="+", type=Path, metavar="RECORD")
+    taking.set_defaults(job=_import)
+    for action in (listing, export, taking):
+        # With a default here, it would overrule a --data given before the action.
+        action.add_argument(
+            "--data", type=Path, default=argparse.SUPPRESS, metavar="DIR", help="where the games live"
+        )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    exchange = Exchange(arguments.data)
+    try:
+        return int(arguments.job(exchange, arguments))
+    finally:
+        if exchange.notice:
+            print(f"{PROGRAM}: {exchange.notice}", file=sys.stderr)
+
+
+def _list(exchange: Exchange, arguments: argparse.Namespace) -> int:
+    summaries = exchange.summaries()
+    for summary in summaries:
+        print(json.dumps(summary._asdict()) if arguments.json else _line(summary))
+    if not summaries and not arguments.json:
+        print(f"No games in {exchange.folder}.", file=sys.stderr)
+    return 0
+
+
+def _export(exchange: Exchange, arguments: argparse.Namespace) -> int:
+    count = exchange.export(arguments.out)
+    print(f"Exported {count} {'game' if count == 1 else 'games'} to {arguments.out}.")
+    return 0
+
+
+def _import(exchange: Exchange, arguments: argparse.Namespace) -> int:
+    records = []
+    for path in arguments.records:
+        try:
+            records.append(load_record(path))
+        except BadInput as error:
+            report(error if len(arguments.records) == 1 else BadInput(f"{error} (nothing was imported)"))
+    if len(records) < len(arguments.records):
+        return 2
+    for path, result in zip(arguments.records, exchange.import_records(records), strict=True):
+        print(_plain(f"{path}: {_OUTCOMES[result.outcome].format(id=result.id)}"))
+    return 0
+
+
+def _line(game: Summary) -> str:
+    players = []
+    for seat, (name, total) in enumerate(zip(game.players, game.totals, strict=True), 1):
+        won = game.winners if len(game.players) > 1 else ()
+        notes = [
+            word
+            for word, seats in (("won", won), ("computer", game.computer), ("hints", game.hints))
+            if seat in seats
+        ]
+        players.append(f"{name} {total}" + (f" ({', '.join(notes)})" if notes else ""))
+    date = game.date[:16].replace("T", " ") or "no date"
+    standing = "finished" if game.over else f"round {game.round}/{game.rounds}"
+    dice = "  virtual dice" if game.virtual else ""
+    return _plain(f"{game.id:<16}  {date:<16}  {standing:<9}  {', '.join(players)}{dice}")
+
+
+def _plain(line: str) -> str:
+    """Keep a game to one line, and a record's control characters away from the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", lambda found: ascii(found[0])[1:-1], line)

@@ -1,0 +1,172 @@
+"""Games in and out. This takes no instance lock, so it works beside the running app."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeVar
+
+from companion import facts
+from companion.errors import BadInput
+from companion.rules import Record, RecordError, parse_record
+from companion.storage import backup, faults
+from companion.storage.database import Database, Entry
+from companion.storage.faults import FAULTS
+from companion.storage.library import CURRENT
+from companion.storage.lock import InstanceLock
+from companion.storage.summary import Summary, unpacked
+
+_Result = TypeVar("_Result")
+
+
+class Imported(NamedTuple):
+    """What became of a record, and the id under which its game is stored."""
+
+    outcome: Literal["new", "known", "continued", "copy"]
+    id: str
+
+
+class Exchange:
+    """Each method does its whole job or raises `BadInput`. `notice` tells of a restored database."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.notice: str | None = None
+
+    def summaries(self) -> list[Summary]:
+        """Return every game, the latest first."""
+        return self._run(lambda database: database.summaries(None, None), writing=False)
+
+    def export(self, out: Path) -> int:
+        """Write each game's record into a folder, and return how many there are."""
+
+        def write_all(database: Database) -> int:
+            entries = (entry for game_id in database.revisions() if (entry := database.entry(game_id)))
+            return _write_records(out, entries)
+
+        return self._run(write_all, writing=False)
+
+    def import_records(self, records: Sequence[Record]) -> list[Imported]:
+        """Store all the records, or none."""
+        # Replayed beforehand, so that the running app is kept from writing only for a moment.
+        named = [facts.with_fact(record, "id", facts.game_id(record)) for record in records]
+        entries = [Entry.of(record) for record in named]
+        results = self._run(
+            lambda database: [_admit(database, *pair) for pair in zip(named, entries, strict=True)],
+            writing=True,
+        )
+        with suppress(*FAULTS):  # the games are safe, and the app backs up again
+            backup.back_up(self.folder)
+        return results
+
+    def _run(self, job: Callable[[Database], _Result], *, writing: bool) -> _Result:
+        try:
+            try:
+                return self._attempt(job, writing)
+            except FAULTS as fault:
+                if not faults.is_damage(fault):
+                    raise
+                self._restore(fault)
+                return self._attempt(job, writing)
+        except FAULTS as fault:
+            raise BadInput(f"{self.folder}: {faults.cause(fault)}") from fault
+
+    def _attempt(self, job: Callable[[Database], _Result], writing: bool) -> _Result:
+        if writing:
+            self.folder.mkdir(parents=True, exist_ok=True)
+        database = backup.open_games(self.folder) if writing else self._for_reading()
+        with closing(database), database.transaction(writing=writing):
+            return job(database)
+
+    def _for_reading(self) -> Database:
+        with suppress(FileNotFoundError):
+            if {backup.GAMES, backup.BACKUP} & {path.name for path in self.folder.iterdir()}:
+                return self._existing()
+        return Database.empty()
+
+    def _existing(self) -> Database:
+        try:
+            return backup.open_games(self.folder)
+        except FAULTS as fault:
+            if faults.is_damage(fault) or isinstance(fault, faults.TooNew):
+                raise
+        # A full or failing disk is just when people want their games out.
+        try:
+            return Database.for_reading(self.folder / backup.GAMES)
+        except FAULTS:
+            return Database.for_reading(self.folder / backup.GAMES, alone=True)
+
+    def _restore(self, damage: BaseException) -> None:
+        try:
+            lock = InstanceLock(self.folder)
+        except BlockingIOError:
+            raise BadInput(f"{self.folder}: {faults.cause(damage)}; close the app and try again") from damage
+        with closing(lock):
+            self.notice = backup.restore(self.folder)
+
+
+def file_name(summary: Summary) -> str:
+    """Return the name of a game's record. It holds nothing that a person typed, unless that is harmless."""
+    plain = re.fullmatch(r"[0-9a-f][0-9a-f-]{0,63}", summary.id)
+    name = summary.id if plain else "x" + sha256(summary.id.encode()).hexdigest()[:16]
+    return f"{summary.date[:16].replace('T', '-').replace(':', '') or 'undated'}-{name}.txt"
+
+
+def _write_records(out: Path, entries: Iterator[Entry]) -> int:
+    count = 0
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        for entry in entries:
+            _write_whole(out / file_name(unpacked([entry.summary])[0]), entry.record)
+            count += 1
+    except OSError as error:
+        raise BadInput(f"{out}: {faults.cause(error)}") from error
+    return count
+
+
+def _write_whole(path: Path, content: bytes) -> None:
+    """Half a record would read as an unfinished game, so a file appears only once it is complete."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _admit(database: Database, record: Record, entry: Entry) -> Imported:
+    stored = database.entry(entry.id)
+    if stored is None:
+        database.write(entry, database.next_revision())
+        return Imported("new", entry.id)
+    known = None if stored.record == entry.record else _parsed(stored)
+    if stored.record == entry.record or (known and _holds(known, record)):
+        return Imported("known", entry.id)
+    copy = replace(record, facts={**record.facts, "id": facts.content_id(record), "copy-of": entry.id})
+    # The app holds its current game in memory, and would write it over a continuation.
+    in_play = database.remembered().get(CURRENT) == entry.id
+    if known and _holds(record, known) and not in_play and not database.entry(facts.game_id(copy)):
+        database.write(entry, database.next_revision())
+        return Imported("continued", entry.id)
+    result = _admit(database, copy, Entry.of(copy))
+    return result._replace(outcome="copy") if result.outcome == "new" else result
+
+
+def _parsed(entry: Entry) -> Record | None:
+    try:
+        return parse_record(entry.record)
+    except RecordError:
+        return None
+
+
+def _holds(later: Record, earlier: Record) -> bool:
+    """Return whether one record says everything that another does."""
+    return (
+        later.setup == earlier.setup
+        and later.events[: len(earlier.events)] == earlier.events
+        and set(facts.hints(earlier)) <= set(facts.hints(later))
+        and all(later.facts.get(k) == v for k, v in earlier.facts.items() if k not in ("hints", "away"))
+    )
