@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
+import os
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import TimeoutError as JobTimeout
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from hardware.camera import CameraError, CameraFault, Frame
@@ -163,11 +164,26 @@ def _acquire() -> Any:
         from picamera2 import Picamera2
     except (ImportError, ValueError) as error:  # ValueError: its simplejpeg was built for another numpy
         raise CameraError(CameraFault.NO_DRIVER, f"picamera2 cannot be loaded: {error}") from error
-    # libcamera lists webcams too. Asking first also spares the pipe that each failed Picamera2() leaks.
     for number, camera in enumerate(Picamera2.global_camera_info()):
-        if "/usb" not in camera["Id"]:
-            return Picamera2(number)
+        if "/usb" not in camera["Id"]:  # libcamera lists webcams too
+            return _construct(Picamera2, number)
     raise CameraError(CameraFault.MISSING, "no camera module is connected")
+
+
+def _construct(picamera2: Any, number: int) -> Any:
+    """A failed `Picamera2()` leaks a pipe, so an hour of retries would use up the app's file descriptors."""
+    camera = picamera2.__new__(picamera2)
+    try:
+        camera.__init__(number)
+    except Exception:
+        with suppress(Exception):
+            camera.close()
+        with suppress(AttributeError):
+            if not camera.notifymeread.closed:
+                camera.notifymeread.close()
+                os.close(camera.notifyme_w)
+        raise
+    return camera
 
 
 def _full_view(modes: list[Metadata]) -> Metadata:
@@ -193,8 +209,8 @@ def _named_faults() -> Iterator[None]:
         raise CameraError(CameraFault.HUNG, "the camera module sends no pictures") from error
     except (RuntimeError, IndexError, OSError) as error:
         cause: BaseException = error
-        while cause.__cause__:  # picamera2 wraps the reason
-            cause = cause.__cause__
+        while inner := cause.__cause__ or cause.__context__:  # picamera2 wraps the reason
+            cause = inner
         raise CameraError(_kind(cause), str(cause)) from error
 
 

@@ -1,6 +1,5 @@
 """Words for what goes wrong with the camera, the pins and the network."""
 
-
 from companion.i18n import N_, _
 from hardware.camera import CameraError, CameraFault
 from hardware.gpio import GpioError, GpioFault

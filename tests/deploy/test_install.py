@@ -1,0 +1,99 @@
+import pytest
+
+GAME = "var/lib/clever-companion/games.sqlite"
+UNIT = "etc/systemd/system/clever-companion.service"
+
+
+def current(machine):
+    return (machine.root / "opt/clever-companion/current").resolve(strict=True)
+
+
+def releases(machine):
+    return set((machine.root / "opt/clever-companion/releases").iterdir())
+
+
+def installed(machine, **environment):
+    result = machine.run("install.sh", **environment)
+    assert result.returncode == 0, result.stderr
+    return result.asked
+
+
+def test_a_first_installation(machine):
+    asked = installed(machine)
+    for words in (
+        "python3-picamera2 python3-gpiozero python3-lgpio",
+        "venv --system-site-packages",
+        f"numpy==1.24.2 opencv-python-headless<4.12 {machine.checkout}\n",
+        *(f"--groups {group} clever" for group in ("video", "render", "input", "gpio")),
+        "systemctl enable clever-companion.service",
+    ):
+        assert words in asked
+    assert asked.index("picamera2, lgpio") < asked.index("systemctl restart")
+    assert {UNIT, "etc/polkit-1/rules.d/50-clever-companion.rules"} < set(machine.files())
+    assert (machine.root / "usr/local/bin/clever-companion").stat().st_mode & 0o777 == 0o755
+    assert current(machine).stat().st_mode & 0o777 == 0o755
+
+
+def test_trixies_numpy_is_held_too_but_not_opencv(machine):
+    machine.write("etc/os-release", "VERSION_CODENAME=trixie\n")
+    assert f"numpy==2.2.4 {machine.checkout}\n" in installed(machine, NUMPY="2.2.4")
+
+
+def test_upgrades_keep_one_old_version_and_nothing_touches_the_games(machine):
+    installed(machine)
+    machine.write(GAME, "precious")
+    for _ in range(2):
+        before = current(machine)
+        asked = installed(machine, PRESENT="all")
+        assert releases(machine) == {before, current(machine)} != {before}
+        assert not any(words in asked for words in ("apt-get", "useradd", "var/lib"))
+    for _ in range(2):
+        assert machine.run("install.sh", "--uninstall").returncode == 0
+    left = {name: data for name, data in machine.files().items() if "clever" in name and "lock" not in name}
+    assert left == {GAME: b"precious"}
+
+
+@pytest.mark.parametrize(
+    "step", ["apt-get install", "pip install", "import cv2", "--version", "systemctl restart"]
+)
+def test_a_failed_upgrade_leaves_the_old_version_in_use(machine, step):
+    installed(machine)
+    before, release = machine.files(), current(machine)
+    (machine.checkout / "deploy/clever-companion.service").write_text("a newer unit")
+    result = machine.run("install.sh", FAIL=step)
+    assert result.returncode == 1
+    assert (machine.files(), current(machine), releases(machine)) == (before, release, {release})
+    assert result.asked.count("systemctl restart") == (2 if step == "systemctl restart" else 0)
+
+
+def test_a_first_installation_without_a_screen_stays_and_says_so(machine):
+    result = machine.run("install.sh", FAIL="systemctl restart")
+    assert (result.returncode, "Is the screen connected?" in result.stdout) == (0, True)
+    assert current(machine).is_dir()
+
+
+@pytest.mark.parametrize("options", [["--dry-run"], ["--uninstall", "--dry-run"]])
+@pytest.mark.parametrize("upgrade", [False, True])
+def test_a_dry_run_changes_nothing_and_needs_no_root(machine, options, upgrade):
+    if upgrade:
+        installed(machine)
+    before = machine.files(), set(machine.root.rglob("*"))
+    result = machine.run("install.sh", *options, USER_ID="1000")
+    assert (result.returncode, "would run: " in result.stdout) == (0, True)
+    assert (machine.files(), set(machine.root.rglob("*"))) == before
+    questions = ("dpkg", "id ", "python3 -I -c", "systemctl is-active", "systemctl get-default")
+    assert all(line.startswith(questions) for line in result.asked.splitlines())
+
+
+def test_the_wrong_option_user_or_system_gets_one_line(machine):
+    def refusal(*arguments, **environment):
+        result = machine.run("install.sh", *arguments, **environment)
+        assert (result.returncode, result.stderr.count("\n"), "apt-get" in result.asked) == (2, 1, False)
+        return result.stderr
+
+    assert "--dryrun" in refusal("--dryrun")
+    assert "sudo" in refusal(USER_ID="1000")
+    machine.write("etc/os-release", "VERSION_CODENAME=bullseye\n")
+    assert "neither Bookworm nor Trixie" in refusal()
+    machine.program("dpkg", "echo armhf")
+    assert "64-bit" in refusal()

@@ -1,0 +1,94 @@
+"""What a camera module sees, and what its automatics make of it."""
+
+import numpy as np
+
+from tests.hardware.libcamera_stand_in.bindings import controls
+
+# Each mode's size, and the part of the sensor that it sees, as `rpicam-hello --list-cameras` gives them.
+MODES = {
+    "imx708": {
+        (1536, 864): (768, 432, 3072, 1728),
+        (2304, 1296): (0, 0, 4608, 2592),
+        (4608, 2592): (0, 0, 4608, 2592),
+    },
+    "imx219": {
+        (640, 480): (1000, 752, 1280, 960),
+        (1640, 1232): (0, 0, 3280, 2464),
+        (1920, 1080): (680, 692, 1920, 1080),
+        (3280, 2464): (0, 0, 3280, 2464),
+    },
+    "ov5647": {
+        (640, 480): (16, 0, 2560, 1920),
+        (1296, 972): (0, 0, 2592, 1944),
+        (1920, 1080): (348, 434, 1928, 1080),
+        (2592, 1944): (0, 0, 2592, 1944),
+    },
+}
+LEAST_GAIN, MOST_GAIN = 1.0, 16.0
+_RIGHT_EXPOSURE = 48_000  # µs × gain, in a light of 1
+_LONGEST_AUTOMATIC = 27_000
+_SCAN_FRAMES = 12
+
+
+class Sensor:
+    """Tests set `scene`, `light`, `warmth` and `sharp_at`, and read the rest."""
+
+    def __init__(self):
+        self.scene = np.full((36, 48, 3), 100, np.uint8)
+        self.light = 1.0
+        self.warmth = 1.0
+        self.sharp_at = 3.4  # dioptres; None is a tray with nothing to focus on
+        self.scans = 0
+        self.restart()
+
+    def restart(self):
+        self.exposure, self.gain, self.red_gain, self.lens = 5000, 1.0, 1.4, 1.0
+        self.auto_exposure = self.auto_gain = self.auto_white = True
+        self.focus_mode, self.focus_state = controls.AfModeEnum.Manual, controls.AfStateEnum.Idle
+        self._scanning = 0
+
+    def apply(self, given):
+        # libcamera ignores a value for as long as its mode is automatic.
+        self.auto_exposure = not given.get("ExposureTimeMode", not self.auto_exposure)
+        self.auto_gain = not given.get("AnalogueGainMode", not self.auto_gain)
+        if not self.auto_exposure:
+            self.exposure = given.get("ExposureTime", self.exposure)
+        if not self.auto_gain:
+            self.gain = given.get("AnalogueGain", self.gain)
+        self.auto_white = given.get("AwbEnable", self.auto_white)
+        if "ColourGains" in given:
+            self.auto_white, self.red_gain = False, given["ColourGains"][0]
+        self.focus_mode = given.get("AfMode", self.focus_mode)
+        if self.focus_mode == controls.AfModeEnum.Manual:
+            self.lens = given.get("LensPosition", self.lens)
+        elif given.get("AfTrigger") == controls.AfTriggerEnum.Start:
+            self._scanning, self.focus_state = _SCAN_FRAMES, controls.AfStateEnum.Scanning
+            self.scans += 1
+
+    def expose(self):
+        """Move each automatic a step on, and return a picture (blue, green, red) with its metadata."""
+        if self.auto_exposure and self.auto_gain:
+            total = (self.exposure * self.gain * _RIGHT_EXPOSURE / self.light) ** 0.5
+            self.exposure = int(min(total, _LONGEST_AUTOMATIC))
+            self.gain = min(MOST_GAIN, max(LEAST_GAIN, total / self.exposure))
+        if self.auto_white:
+            self.red_gain = (self.red_gain + 2 / self.warmth) / 2
+        self._scan()
+        brightness = self.light * self.exposure * self.gain / _RIGHT_EXPOSURE
+        levels = (brightness * np.array([1, 1, self.warmth * self.red_gain / 2])) ** (1 / 2.2)
+        metadata = {
+            "ExposureTime": self.exposure,
+            "AnalogueGain": self.gain,
+            "ColourGains": (self.red_gain, 1.6),
+            "AfState": self.focus_state,
+            "LensPosition": self.lens,
+        }
+        return np.clip(self.scene * levels + 0.5, 0, 255).astype(np.uint8), metadata
+
+    def _scan(self):
+        if self._scanning:
+            self._scanning -= 1
+            self.lens = 10.0 - self._scanning / 2
+            if not self._scanning:
+                self.lens = self.sharp_at or self.lens
+                self.focus_state = controls.AfStateEnum["Focused" if self.sharp_at else "Failed"]
