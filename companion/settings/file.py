@@ -5,8 +5,9 @@ import json
 import os
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from companion.errors import BadInput
@@ -101,7 +102,9 @@ def _understand(lines: list[str]) -> tuple[Settings, list[Mistake]]:
     found: dict[str, int] = {}
     for line, name, value in _entries(lines):
         if mistake := _check(line, name, value, found):
-            mistakes.append(mistake)
+            respelt = None if name in found else _respelt(name, lines[line - 1])
+            hint = Mistake(name, line, N_("{key} is ignored. Write it as: {right}"), {"right": respelt})
+            mistakes.append(hint if respelt else mistake)
             continue
         found[name] = line
         if name in _KEYS and isinstance(value, int | str):
@@ -144,6 +147,17 @@ def _check_version(line: int, value: object) -> Mistake | None:
     if value > VERSION:
         newer = N_("Its {key} is {found}, so it is from a newer app. It is neither used nor changed.")
         raise _Unusable(newer, "version", found=value)
+    return None
+
+
+def _respelt(name: str, line: str) -> str | None:
+    """Return the right line, if this one errs only in quotes, case or spacing, which are hard to spot."""
+    text = re.split("[=:]", unicodedata.normalize("NFKC", line), maxsplit=1)[-1].partition("#")[0]
+    word = text.strip(" \t\"'“”„‘’.,;").lower()
+    value = int(word) if re.fullmatch("[0-9]{1,5}", word) else {"true": True, "false": False}.get(word, word)
+    key = _KEYS.get(name)
+    if (name, word) == ("version", str(VERSION)) or (key and replace(key, takes_path=False).allows(value)):
+        return f"{name} = {json.dumps(value)}"
     return None
 
 
