@@ -14,7 +14,7 @@ from companion.rules.state import Setup
 FORMAT = "clever-cubed"
 VERSION = 1
 SIZE_LIMIT = 1_000_000  # bytes; the longest game takes about 15,000
-_FACT = re.compile(r"#\s*([A-Za-z][A-Za-z0-9-]*)\s*:(?:\s+(.*))?")
+_FACT = re.compile(r"#\s*([A-Za-z][A-Za-z0-9_.-]*)\s*:(?!//)\s*(.*)")  # not a web address
 _RULES = {"bar-bonus": ("7", "6"), "blue-bonus": ("free", "white")}
 
 
@@ -82,7 +82,7 @@ def _decoded(data: bytes) -> str:
     except UnicodeDecodeError as error:
         if wide or b"\0" in data or FORMAT.encode() not in data.lower():
             raise RecordError("not a record: the file is binary") from error
-        line = data.count(b"\n", 0, error.start) + 1
+        line = len(data[: error.end].splitlines())
         raise RecordError("the text is not UTF-8; save the file as UTF-8", line) from error
 
 
@@ -98,7 +98,7 @@ class _Reading:
     def take(self, line: str) -> None:
         if not line or line.startswith("#"):
             if self.begun and (fact := _FACT.fullmatch(line)):
-                self.facts[fact[1].lower()] = fact[2] or ""
+                self.facts[fact[1].lower()] = fact[2]
             return
         keyword, rest = [*line.split(maxsplit=1), ""][:2]
         if not self.begun:
