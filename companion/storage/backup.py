@@ -132,13 +132,16 @@ def _gather(folder: Path, target: Database) -> bool:
         latest: dict[str, int] = {}
         for name in sorted(sources, key=lambda name: editions[name].revision):
             _salvage(sources[name], target, latest)
-        lineage = next((e.lineage for e in editions.values() if e.lineage), target.edition().lineage)
+        lineage = next((e.lineage for e in editions.values() if e.revision), target.edition().lineage)
         revision = max([0, *latest.values(), *(edition.revision for edition in editions.values())])
         target.set_edition(Edition(lineage, revision + 1))
-        return BACKUP in sources
+        return BACKUP in editions and editions[BACKUP].revision > 0
 
 
 def _readable(folder: Path) -> Iterator[tuple[str, Database]]:
+    if (folder / f"{BACKUP}-journal").exists():  # the power went during a backup: a writer rolls that back
+        with suppress(*FAULTS):
+            Database.for_writing(folder / BACKUP, "DELETE").close()
     for name in (BACKUP, GAMES):
         try:
             database = Database.for_reading(folder / name, alone=True)

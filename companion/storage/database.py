@@ -72,7 +72,7 @@ class Database:
     def for_writing(cls, path: Path, journal: str = "WAL") -> "Database":
         """Open a file, creating it or bringing its schema up to date."""
         if path.exists():
-            cls._peek(path)
+            cls.peek(path)
         database = cls(path.absolute().as_uri())
         with database._closed_on_fault():
             database.rows("PRAGMA synchronous = FULL")
@@ -102,7 +102,7 @@ class Database:
         return database
 
     @classmethod
-    def _peek(cls, path: Path) -> None:
+    def peek(cls, path: Path) -> None:
         """Refuse a newer or damaged file before a writing connection could fold its log into it."""
         try:
             database = cls.for_reading(path, alone=not _has_log(path))

@@ -61,6 +61,7 @@ class Disk:
             self._commit(change)
         except FAULTS as fault:
             if not is_damage(fault):
+                self.writable = False  # a connection that found its file read-only never looks again
                 raise
             self.open(damaged=True)
             self._commit(change)

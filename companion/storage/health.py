@@ -65,6 +65,7 @@ def _sound_games(folder: Path) -> int:
         if backup.backup_edition(folder):
             raise faults.Damaged("it is missing or empty")
         return 0
+    Database.peek(path)
     with closing(Database.for_reading(path)) as database:
         if not os.access(path, os.W_OK):
             raise PermissionError("it is read-only")
