@@ -130,10 +130,11 @@ start_release() {
     say "Starting it"
     run udevadm trigger --action=add --subsystem-match=backlight
     if run systemctl restart "$NAME.service"; then return; fi
-    if $was_running; then
+    if [[ -d $previous ]]; then
         switch_to "$previous"
-        systemctl restart "$NAME.service" || true
-        fail "the new version did not start. See: journalctl -u $NAME"
+        if systemctl restart "$NAME.service"; then fail "the new version did not start. See: journalctl -u $NAME"; fi
+        switch_to "$release" # the old one fails too, so the version is not the cause
+        systemctl restart --no-block "$NAME.service" || true
     fi
     say "The app has not started yet. Is the screen connected? See: sudo $NAME doctor"
 }
@@ -157,9 +158,8 @@ clean_up() {
 
 install_app() {
     check_system
-    modules="cv2, kivy, gpiozero, companion.rules, companion.devices" was_running=false
+    modules="cv2, kivy, gpiozero, companion.rules, companion.devices"
     previous=$(readlink "$APP/current") || previous=""
-    if [[ $previous ]] && systemd_runs && systemctl is-active --quiet "$NAME.service"; then was_running=true; fi
     install_packages
     make_account
     release=$APP/releases/$(date +%Y%m%d)-XXXX scratch=SCRATCH

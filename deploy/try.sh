@@ -56,7 +56,8 @@ find_python() {
 }
 
 make_venv() {
-    [[ ! -x $VENV/bin/pip ]] || ! "$VENV/bin/python" -c '' 2>/dev/null || return 0
+    if "$VENV/bin/python" -c 'import pip' 2>/dev/null; then return; fi
+    if "$VENV/bin/python" -m ensurepip >/dev/null 2>&1; then return; fi # uv makes venvs without pip
     local python
     command -v python3 >/dev/null || install_packages python3
     python=$(find_python) || fail "Python 3.11, 3.12 or 3.13 is needed. Install one, and name it in PYTHON"

@@ -20,7 +20,7 @@ class Pace:
 
     frame: float = 1 / 15
     patience: float = 2.0  # with a capture, before the camera counts as hung
-    start_patience: float = 15.0  # a backstop: loading a driver is slow, and cameras time their own waits
+    start_patience: float = 20.0  # a backstop: loading a driver is slow, and cameras time their own waits
     first_retry: float = 0.5
     slowest_retry: float = 4.0
     steady_light: float = 1.0  # how long a changed light must stay as it is before it is metered

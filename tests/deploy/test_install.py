@@ -54,22 +54,26 @@ def test_upgrades_keep_one_old_version_and_nothing_touches_the_games(machine):
 
 
 @pytest.mark.parametrize(
-    "step", ["apt-get install", "pip install", "import cv2", "--version", "systemctl restart"]
+    "step", ["apt-get install", "pip install", "import cv2", "--version", "first screen"]
 )
 def test_a_failed_upgrade_leaves_the_old_version_in_use(machine, step):
     installed(machine)
     before, release = machine.files(), current(machine)
     (machine.checkout / "deploy/clever-companion.service").write_text("a newer unit")
+    machine.program("systemctl", f'[[ $1 != restart ]] || ! grep -q "a newer unit" "$DESTDIR/{UNIT}"')
     result = machine.run("install.sh", FAIL=step)
     assert result.returncode == 1
     assert (machine.files(), current(machine), releases(machine)) == (before, release, {release})
-    assert result.asked.count("systemctl restart") == (2 if step == "systemctl restart" else 0)
+    assert result.asked.count("systemctl restart") == (2 if step == "first screen" else 0)
 
 
-def test_a_first_installation_without_a_screen_stays_and_says_so(machine):
-    result = machine.run("install.sh", FAIL="systemctl restart")
-    assert (result.returncode, "Is the screen connected?" in result.stdout) == (0, True)
-    assert current(machine).is_dir()
+def test_without_a_screen_the_new_version_stays_and_the_installer_says_so(machine):
+    for version in ("first", "second"):
+        (machine.checkout / "deploy/clever-companion.service").write_text(version)
+        result = machine.run("install.sh", FAIL="systemctl restart")
+        assert (result.returncode, "Is the screen connected?" in result.stdout) == (0, True)
+        assert (current(machine) / "deploy/clever-companion.service").read_text() == version
+        assert (machine.root / UNIT).read_text() == version
 
 
 @pytest.mark.parametrize("options", [["--dry-run"], ["--uninstall", "--dry-run"]])
@@ -81,7 +85,7 @@ def test_a_dry_run_changes_nothing_and_needs_no_root(machine, options, upgrade):
     result = machine.run("install.sh", *options, USER_ID="1000")
     assert (result.returncode, "would run: " in result.stdout) == (0, True)
     assert (machine.files(), set(machine.root.rglob("*"))) == before
-    questions = ("dpkg", "id ", "python3 -I -c", "systemctl is-active", "systemctl get-default")
+    questions = ("dpkg", "id ", "python3 -I -c", "systemctl get-default")
     assert all(line.startswith(questions) for line in result.asked.splitlines())
 
 
