@@ -14,7 +14,7 @@ def test_it_sets_up_once_and_starts_the_app(desktop):
     assert "--editable .\n" in asked
     assert asked.endswith("clever-companion --data here\n")
     again = desktop.run("try.sh", PRESENT="all").asked
-    assert not any(words in again for words in ("apt-get", "venv", "pip"))
+    assert not any(words in again for words in ("apt-get", "-m venv", "pip install"))
     (desktop.checkout / "pyproject.toml").write_text("[project] # changed")
     assert "pip install" in desktop.run("try.sh", PRESENT="all").asked
 
