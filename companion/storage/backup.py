@@ -59,6 +59,7 @@ def back_up(folder: Path, *, thorough: bool = False) -> None:
 def verify(database: Database) -> None:
     """Raise if the file's structure or any game in it is damaged."""
     database.check()
+    database.remembered()
     for game_id in database.revisions():
         database.entry(game_id)
 

@@ -24,7 +24,7 @@ _STEPS = (
         "CREATE INDEX latest_by_kind ON games (finished, revision)",
         # Apart from the summaries, so that lists and statistics read few pages.
         "CREATE TABLE records (id TEXT PRIMARY KEY, record BLOB NOT NULL)",
-        "CREATE TABLE remembered (key TEXT PRIMARY KEY, value BLOB NOT NULL)",
+        "CREATE TABLE remembered (key TEXT PRIMARY KEY, value BLOB NOT NULL, checksum INTEGER NOT NULL)",
     ),
 )
 VERSION = len(_STEPS)
@@ -211,14 +211,21 @@ class Database:
         return dict(self.rows("SELECT id, CAST(faces AS BLOB) FROM games"))
 
     def remembered(self) -> dict[str, str]:
-        rows = self.rows("SELECT key, CAST(value AS BLOB) FROM remembered")
-        return {key: value.decode(errors="replace") for key, value in rows}
+        """Return the small values after checking their checksums."""
+        rows = self.rows("SELECT key, value, checksum FROM remembered")
+        for key, value, checksum in rows:
+            if not isinstance(value, bytes) or zlib.crc32(str(key).encode() + value) != checksum:
+                raise Damaged("a remembered value fails its checksum")
+        return {key: value.decode() for key, value, _ in rows}
 
-    def remember(self, key: str, value: str | None) -> None:
-        if value is None:
+    def remember(self, key: str, text: str | None) -> None:
+        if text is None:
             self.rows("DELETE FROM remembered WHERE key = ?", key)
         else:
-            self.rows("REPLACE INTO remembered VALUES (?, ?)", key, value.encode(errors="replace"))
+            value = text.encode(errors="replace")
+            self.rows(
+                "REPLACE INTO remembered VALUES (?, ?, ?)", key, value, zlib.crc32(key.encode() + value)
+            )
 
     def _upgrade(self) -> None:
         if self.version() == VERSION:

@@ -38,16 +38,12 @@ class Exchange:
 
     def summaries(self) -> list[Summary]:
         """Return every game, the latest first."""
-        return self._run(lambda database: database.summaries(None, None), writing=False)
+        stored = self._run(lambda database: [entry.summary for entry in _entries(database)], writing=False)
+        return unpacked(stored[::-1])
 
     def export(self, out: Path) -> int:
         """Write each game's record into a folder, and return how many there are."""
-
-        def write_all(database: Database) -> int:
-            entries = (entry for game_id in database.revisions() if (entry := database.entry(game_id)))
-            return _write_records(out, entries)
-
-        return self._run(write_all, writing=False)
+        return self._run(lambda database: _write_records(out, _entries(database)), writing=False)
 
     def import_records(self, records: Sequence[Record]) -> list[Imported]:
         """Store all the records, or none."""
@@ -113,6 +109,11 @@ def file_name(summary: Summary) -> str:
     plain = re.fullmatch(r"[0-9a-f][0-9a-f-]{0,63}", summary.id)
     name = summary.id if plain else "x" + sha256(summary.id.encode()).hexdigest()[:16]
     return f"{summary.date[:16].replace('T', '-').replace(':', '') or 'undated'}-{name}.txt"
+
+
+def _entries(database: Database) -> Iterator[Entry]:
+    """Yield every game, oldest first, each checked against its checksum."""
+    return (entry for game_id in database.revisions() if (entry := database.entry(game_id)))
 
 
 def _write_records(out: Path, entries: Iterator[Entry]) -> int:

@@ -42,12 +42,13 @@ class Library:
         self.trouble: str | None = None
         self._mutex = threading.RLock()
         self._waiting: dict[str, Entry | None] = {}  # oldest first; None is a deletion
+        self._last_change: dict[str, Entry | None] = {}
         self._values: dict[str, str | None] = {}
         self._timer: threading.Timer | None = None
         self._backing_up = threading.Lock()
         self._checked = False
         self._closed = False
-        self._disk = Disk(Path(data_dir), lambda sentence: setattr(self, "notice", sentence))
+        self._disk = Disk(Path(data_dir), self._restored)
         try:
             self._disk.open()
         except BlockingIOError:
@@ -76,9 +77,9 @@ class Library:
         return self.put(CURRENT, game_id)
 
     def retry(self) -> bool:
-        """Write what is waiting, and return whether all is saved. Costs nothing while there is no trouble."""
+        """Write what is waiting, and return whether all is saved. Costs nothing while nothing waits."""
         with self._mutex:
-            return not self.trouble or self._flush()
+            return not (self.trouble or self._waiting) or self._flush()
 
     def load(self, game_id: str) -> Record:
         """Return a game, or raise `NoSuchGame`."""
@@ -150,6 +151,7 @@ class Library:
                 if faults.is_damage(fault):
                     with self._mutex, suppress(*FAULTS):
                         self._disk.open(damaged=True)
+                    self.retry()
                 return False
             return True
 
@@ -175,6 +177,7 @@ class Library:
         with self._mutex:
             self._waiting.pop(game_id, None)
             self._waiting[game_id] = entry
+            self._last_change = {game_id: entry}
             return self._flush()
 
     def _flush(self) -> bool:
@@ -203,6 +206,11 @@ class Library:
                 database.write(entry, database.next_revision())
         for key, text in self._values.items():
             database.remember(key, text)
+
+    def _restored(self, sentence: str) -> None:
+        self.notice = sentence
+        # The game in play may have been written into the damage, and not yet to the backup.
+        self._waiting = self._last_change | self._waiting
 
     def _failed(self, fault: BaseException) -> None:
         sentence = faults.trouble(fault)

@@ -22,6 +22,7 @@ HARM = {
     "all but the first page wiped": lambda data: data[:PAGE] + bytes(len(data) - PAGE),
     "schema garbled": lambda data: data.replace(b"CREATE TABLE games", b"CREATE \xffABLE games"),
     "a letter of a name": lambda data: data.replace(b"player Ann", b"player Anm"),
+    "the game to resume": lambda data: data.replace(b"currentb", b"currenta"),
     "a summary": lambda data: data.replace(b'["Ann"]', b'{"Ann"]'),
 }
 
@@ -99,6 +100,16 @@ def test_moves_made_since_the_backup_are_salvaged(tmp_path, opened):
     library = opened()
     assert library.load("old") == game("old", ("Olga",))
     assert (library.notice, library.load("b")) == (faults.RESTORED, game("b", events=30))
+
+
+def test_damage_to_the_game_in_play_loses_none_of_its_moves(tmp_path, opened):
+    store(tmp_path, game("a", events=5))
+    library = opened()
+    library.save(game("a", events=30))
+    sql(tmp_path / GAMES, "UPDATE records SET record = x'00'")
+    assert not library.back_up()
+    library.close()
+    assert (library.notice, opened().load("a")) == (faults.RESTORED, game("a", events=30))
 
 
 def test_without_a_backup_what_can_be_read_is_kept(tmp_path, opened):
