@@ -1,0 +1,11 @@
+"""The computer player: hints, an opponent, and reviews.
+
+Pure functions of the engine's states, safe on any thread. The first call loads numpy and the weights.
+"""
+
+from companion.coach.advice import LEVELS, MARGIN, Forecast, Hint, Level, Mistake, Review
+from companion.coach.hinting import hints
+from companion.coach.opponent import choose
+from companion.coach.reviewing import review
+
+__all__ = ["LEVELS", "MARGIN", "Forecast", "Hint", "Level", "Mistake", "Review", "choose", "hints", "review"]

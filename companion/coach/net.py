@@ -1,0 +1,67 @@
+"""The value net: from a position to the final score expected. training/coach/native/net.h is its twin."""
+
+import zipfile
+import zlib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from companion.coach.features import HEADS, INPUTS, Position
+from companion.errors import BadInput
+
+VERSION = 1
+WEIGHTS = Path(__file__).with_name("weights.npz")
+ONE = 2048  # the first layer is in 16-bit fixed point
+_LEAK = 0.125
+_POINTS_A_UNIT = 100
+
+
+class Net:
+    """Read-only once loaded, so threads may share it."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            with path.open("rb") as file, np.load(file) as saved:
+                if (version := int(saved["version"])) != VERSION:
+                    raise BadInput(
+                        f"{path}: weights of version {version}; this coach reads version {VERSION}"
+                    )
+                self._first = saved["first"].astype(np.int16, casting="safe")
+                self._second = saved["second"].astype(np.float32) / ONE
+                self._bias, self._third = saved["bias"], saved["third"] * _POINTS_A_UNIT
+            if self._first.shape != (INPUTS, self._second.shape[1]) or len(self._second) != HEADS:
+                raise ValueError("the layers have the wrong sizes")
+        except OSError as error:
+            raise BadInput(f"{path}: {error.strerror or error}") from error
+        except (
+            ValueError,
+            KeyError,
+            IndexError,
+            TypeError,
+            EOFError,
+            zipfile.BadZipFile,
+            zlib.error,
+        ) as error:
+            raise BadInput(f"{path}: the coach's weights are damaged; install the program again") from error
+
+    def expected(self, positions: Sequence[Position]) -> list[float]:
+        """Return the final score expected in each of some positions of one turn."""
+        inputs = np.array([position.inputs for position in positions], np.intp)
+        varies = (inputs != inputs[0]).any(axis=0)  # most inputs are the same after every move
+        sums = self._first[inputs[:, varies].T].sum(axis=0, dtype=np.int16)
+        sums += self._first[inputs[0, ~varies]].sum(axis=0, dtype=np.int16)
+        head = positions[0].head
+        on = np.flatnonzero(sums.max(axis=0) > 0)
+        wide = np.maximum(sums[:, on], 0).astype(np.float32)
+        # Unlike `@`, einsum stays out of BLAS, whose threads would compete with the screen and the camera.
+        narrow = np.einsum("pw,wn->pn", wide, self._second[head, on]) + self._bias[head]
+        to_come = np.einsum("pn,n->p", np.maximum(narrow, _LEAK * narrow), self._third[head]).tolist()
+        return [float(p.banked) if p.ended else p.banked + v for p, v in zip(positions, to_come, strict=True)]
+
+
+@cache
+def shipped() -> Net:
+    """Return the net that comes with the program."""
+    return Net(WEIGHTS)

@@ -1,0 +1,31 @@
+"""The computer's moves, at three strengths."""
+
+from math import exp
+from random import Random
+
+from companion.coach.advice import LEVELS
+from companion.coach.search import Search
+from companion.rules import Game, Move
+
+# A move this many points behind the best is e times less likely. docs/coach.md has the scores that result.
+_CARELESSNESS = {"easy": 25.0, "medium": 6.5}
+_NOTICED = 6  # with a joker there are a hundred moves, and the poor ones would win by their number
+
+
+def choose(game: Game, seat: int, level: str, rng: Random) -> Move:
+    """Return a move for a seat that has one. Only "easy" and "medium" draw on `rng`."""
+    if level not in LEVELS:
+        raise ValueError(f"the level is one of {', '.join(LEVELS)}, not {level!r}")
+    moves = game.legal_moves(seat) if seat in game.to_move else ()
+    if not moves:
+        raise ValueError(f"seat {seat} has no move")
+    if len(moves) == 1:
+        return moves[0]
+    search = Search(game, seat)
+    if level == "hard":
+        return search.lines()[0].moves[0]
+    best, *others = search.steps()
+    # A weak player picks the wrong die, but doesn't pass for no reason.
+    steps = [best, *(step for step in others if step.move.kind != "pass")][:_NOTICED]
+    odds = [exp((step.expected - best.expected) / _CARELESSNESS[level]) for step in steps]
+    return rng.choices(steps, odds)[0].move
