@@ -30,3 +30,14 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {least} to {most}")
 
     return parse
+
+
+def screen_size(text: str) -> tuple[int, int]:
+    """Read a size like 800x480, as an argparse type."""
+    width, _, height = text.lower().replace("×", "x").partition("x")
+    try:
+        return whole_number(240, 4096)(width), whole_number(240, 4096)(height)
+    except argparse.ArgumentTypeError:
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a size like 800x480, from 240 to 4096 a side"
+        ) from None

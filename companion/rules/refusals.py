@@ -180,3 +180,12 @@ def _against_number(game: Game, move: Move, die: Die, mark: Mark) -> IllegalMove
 
 def _name(game: Game, seat: int) -> str:
     return game.setup.players[seat - 1]
+
+
+def before_entry(game: Game, move: Move) -> IllegalMove | None:
+    """Return the reason against a move, as far as it does not depend on its mark."""
+    return (
+        _against_moment(game, move)
+        or _against_kind(game, move)
+        or (_against_die(game, move, move.die) if move.die else None)
+    )

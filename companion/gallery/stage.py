@@ -1,0 +1,100 @@
+"""An app with a viewer, and ways to bring both into any state."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from companion import facts
+from companion.app import App
+from companion.chance import fair_throw
+from companion.rules import Game, Move, Record, Setup
+from companion.screens.viewer import Viewer
+from companion.table.timeline import Timeline
+from companion.table.words import outcome
+
+NAMES = ("Zoë", "Maximiliane-Charlotte", "[b]Zoë'骰", "Ben")
+
+
+class Stage:
+    def __init__(self, data: Path, language: str = "en") -> None:
+        self.app = App(data, seed=1, strict=True)
+        self.app.settings = replace(self.app.settings, language=language)
+        self.viewer = Viewer(self.app, clock=count().__next__)
+        self.app.on_press = self.viewer.press
+
+    def reset(self) -> None:
+        """Go back to an empty table with no camera."""
+        self.viewer.close_pages()
+        self.viewer.preview(None)
+        self.app.watch(None, None)
+        self.app.settle()
+        self.app.table.clear()
+        self.app.settle()
+
+    def game(
+        self, players: int = 1, until: Callable[[Game], object] = lambda game: game.over, **told: str
+    ) -> Game:
+        """Put a game on the table, at the first moment at which something holds and a person has to act."""
+        for seed in range(200):
+            timeline = played(Setup(NAMES[:players]), seed)
+            for index, game in enumerate(timeline.states):
+                if until(game) and (game.over or not timeline.is_forced(index)):
+                    record = timeline.until(index).record
+                    self.put(replace(record, facts={**facts.new_facts(), **told}))
+                    return self.app.table.playing.game
+        raise LookupError("no game comes to such a moment")
+
+    def put(self, record: Record) -> None:
+        """Put a record on the table."""
+        self.viewer.close_pages()
+        self.viewer.preview(None)
+        self.app.table.take_up(record)
+        self.app.settle()
+
+    def tap(self, *keys: str) -> None:
+        """Tap targets in their middle, one after another."""
+        for key in keys:
+            target = self.viewer.scene().target(key)
+            if target is None:
+                raise LookupError(f"the screen has no {key!r} to tap")
+            self.viewer.touch(target.rect.cx, target.rect.cy)
+            self.viewer.lift(target.rect.cx, target.rect.cy)
+            self.app.settle()
+
+    def close(self) -> None:
+        self.app.close()
+
+
+@cache
+def played(setup: Setup, seed: int) -> Timeline:
+    """Return a whole game by players who like bonuses, so that the sheets look lived in."""
+    rng, timeline = Random(seed), Timeline.of(Record(setup))
+    while not (game := timeline.game).over:
+        if game.awaited:
+            timeline = timeline.then(fair_throw(game, rng))
+        else:
+            moves = game.legal_moves(game.to_move[0])
+            timeline = timeline.then(max(moves, key=lambda move: _appeal(game, move) + 3 * rng.random()))
+        timeline = timeline.settled()
+    return timeline
+
+
+def _appeal(game: Game, move: Move) -> float:
+    if move.mark is None:
+        return 2.5 if move.kind == "done" else 0
+    sheet, area = game.sheet(move.seat), move.mark.area
+    skipped = move.mark.place - 1 - (sheet.brown[-1].place if sheet.brown else 0) if area == "brown" else 0
+    lost = (
+        sum(game.dice.number(die) < game.dice.number(move.die) for die in game.dice.hand) if move.die else 0
+    )
+    return (
+        8
+        + 3 * len(outcome(game, move)[1])
+        - sheet.score(area) / 10
+        - 2 * skipped
+        - 1.5 * lost
+        - 4 * bool(move.joker)
+    )

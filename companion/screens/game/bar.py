@@ -1,0 +1,68 @@
+"""The bar above the sheet: the menu, who does what next, what just happened, undo and redo."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from companion import troubles
+from companion.i18n import _
+from companion.rules import Move, legal
+from companion.scene import fonts, theme
+from companion.scene.canvas import Canvas
+from companion.scene.controls import button
+from companion.scene.shapes import Rect
+from companion.screens import undoing
+from companion.screens.game import prompts
+from companion.screens.game.selection import cost
+from companion.screens.menu import MenuPage, opener
+from companion.table import words
+
+if TYPE_CHECKING:
+    from companion.screens.game.page import GamePage
+
+
+def draw(page: GamePage, c: Canvas, rect: Rect, previewed: Move | None) -> None:
+    viewer = page.viewer
+    row, below = rect.split_top(36 if c.upright else rect.h)
+    menu, row = row.split_left(44, 8)
+    button(c, "menu", menu, "", lambda: viewer.open(MenuPage(viewer)), icon="menu")
+    row = undoing.draw_buttons(viewer, c, row, page.looked_at, 96 if c.upright else 150)
+    first, second = (row, below) if c.upright else row.split_top(23)
+    c.tap("status", row, opener(viewer, "log", "LogPage"), snaps=False)
+    who, what = prompts.prompt(page.timeline, page.seat, page.selection, page.playable)
+    if c.upright:
+        name, first = first.split_top(16)
+        c.text(name, who, 13, theme.GO, bold=True, cut=True)
+        c.text(first, what, 15, bold=True)
+    else:
+        room = max(80, first.w - fonts.width(what, 18, True) - 10)
+        width = c.text(first._replace(w=room), who, 18, theme.GO, bold=True, cut=True)
+        c.text(first.split_left(width, 10)[1], what, 18, bold=True)
+    text, colour = _second_line(page, previewed)
+    if c.upright:
+        c.paragraph(second._replace(h=28), text, 13, colour, middle=True, cut=True)
+    else:
+        c.text(second, text, 14, colour, cut=True)
+
+
+def _second_line(page: GamePage, previewed: Move | None) -> tuple[str, str]:
+    game, throwing, die = page.game, page.app.throwing, page.selection.die
+    if previewed:
+        return f"{words.describe(game, previewed)}: {words.earnings(game, previewed)}", theme.GO
+    if page.message:
+        return page.message, theme.WARN
+    if throwing.note and page.throws:
+        return _(throwing.note), theme.WARN
+    if game.awaited and throwing.stage == "unmoved":
+        return _("These dice have not moved since the last throw. Throw them."), theme.WARN
+    if game.awaited and (problem := throwing.problem):
+        return troubles.advice(problem), theme.WARN
+    if die:
+        parts = [f"{words.colour_name(die)} {game.dice.number(die)}"]
+        if die in ("white", "blue"):
+            own, other = game.dice.number(die), legal.blue_partner(game, die)
+            parts.append(_("Blue sum: {own} + {other} = {sum}").format(own=own, other=other, sum=own + other))
+        if lost := cost(game, page.seat, die):
+            parts.append(_("It costs you {dice}").format(dice=words.dice_names(lost)))
+        return " · ".join(parts), theme.TEXT
+    return page.app.table.news.text(), theme.MUTED

@@ -1,0 +1,267 @@
+"""The sheet as it looks: five areas, their bonuses, the action bars and the score."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from companion.i18n import _, language
+from companion.rules import AREAS, HALF, LEFT, RIGHT, STAR, Area, Mark, Sheet, areas, printed
+from companion.rules.events import ROMAN, Action
+from companion.scene import art, theme
+from companion.scene.canvas import Canvas
+from companion.scene.shapes import Layer, Rect
+from companion.screens.game.geometry import Badge, Cell, SheetMap, filled, sheet_map
+
+_GREY = "#5f6678"
+_RADIUS = 6
+ACTIONS: tuple[Action, ...] = ("reroll", "joker", "extra")
+
+
+def draw_sheet(c: Canvas, rect: Rect, sheet: Sheet, bar_bonus: int, fresh: Iterable[Cell] = ()) -> SheetMap:
+    """Draw a whole sheet to look at, with some entries ringed."""
+    places = sheet_map(rect)
+    draw_cells(c, places, sheet)
+    ring_cells(c, places, fresh)
+    draw_bonuses(c, places, sheet, bar_bonus)
+    return places
+
+
+def draw_cells(c: Canvas, places: SheetMap, sheet: Sheet) -> None:
+    for area in AREAS:
+        c.layer(_area(places, area, sheet.marks(area)))
+
+
+def draw_bonuses(c: Canvas, places: SheetMap, sheet: Sheet, bar_bonus: int) -> None:
+    """Draw what lies above the cells, lit or not."""
+    for area in AREAS:
+        c.layer(_badges(places, area, sheet.marks(area)))
+    c.layer(_footer(places, sheet, bar_bonus, language()))
+
+
+def ring_cells(c: Canvas, places: SheetMap, cells: Iterable[Cell]) -> None:
+    for cell in cells:
+        c.box(places.cells[cell].inset(-2), theme.GO, _RADIUS + 2, 3)
+
+
+def light_cell(c: Canvas, rect: Rect, number: int, points: int, *, touched: bool) -> None:
+    """Draw a cell that a tap would fill, with what it would hold and bring."""
+    c.box(rect.inset(-3 if touched else -1), theme.GO if touched else theme.LIT, _RADIUS + 1)
+    gain = f"+{points}"
+    if rect.w >= 36:
+        share = 0.33 if len(str(number)) + len(gain) > 4 else 0.3
+        c.label(
+            rect.x + rect.w * (share - 0.04), rect.cy - 1, str(number), 17 if number < 10 else 14, theme.INK
+        )
+        c.label(rect.x + rect.w * (share + 0.42), rect.cy - 1, gain, 11, "#0b5a2c")
+    else:
+        c.label(rect.cx, rect.cy - 6, str(number), 13, theme.INK)
+        c.label(rect.cx, rect.cy + 5, gain, 10, "#0b5a2c")
+
+
+def footer_parts(places: SheetMap) -> tuple[list[Rect], Rect, Rect]:
+    """Return the places of the three bars, the foxes and the total."""
+    inner = places.footer.inset(4, 2)
+    bars, score = inner.split_top(inner.h / 2) if places.narrow else inner.split_left(inner.w - 140, 4)
+    foxes, total = score.split_left(score.w * 0.52)
+    return bars.columns(3, 4), foxes, total
+
+
+def _tint(area: Area, share: float) -> str:
+    return theme.mix(theme.TABLE, theme.COLOURS[area], share)
+
+
+@lru_cache(maxsize=256)
+def _area(places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> Layer:
+    c = Canvas(0, 0)
+    c.box(places.cards[area], _tint(area, 0.16), 10)
+    _label(c, places, area, areas.score(area, marks))
+    entries = filled(area, marks)
+    for cell, rect in places.cells.items():
+        if cell.area == area:
+            _CELLS[area](c, rect, cell, entries)
+    _scale(c, places, area, marks)
+    return c.shapes()
+
+
+def _label(c: Canvas, places: SheetMap, area: Area, score: int) -> None:
+    rect, colour = places.labels[area], theme.COLOURS[area]
+    if rect.w > rect.h:
+        art.symbol(c, rect.x + 9, rect.cy, 15, area)
+        c.text(rect.split_left(21)[1], str(score), 16, colour, bold=True)
+    else:
+        art.symbol(c, rect.cx, rect.cy - 11, 16, area)
+        c.label(rect.cx, rect.cy + 11, str(score), 14 if places.narrow else 17, colour)
+
+
+def _scale(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> None:
+    rect, colour = places.scales[area], theme.COLOURS[area]
+    steps: list[tuple[float, int, bool]] = []
+    if area == "yellow" or area == "turquoise":
+        points = printed.YELLOW_POINTS if area == "yellow" else printed.TURQUOISE_POINTS
+        columns = rect.split_right(min(rect.w, 170))[0].columns(6)
+        steps = [(column.cx, step, False) for column, step in zip(columns, points[1:], strict=True)]
+    elif area == "brown":
+        xs = [places.cells[Cell(area, 1, field)].cx for field in range(1, 13)]
+        steps = [(x, printed.BROWN_POINTS[count], count == len(marks)) for count, x in enumerate(xs, 1)]
+    elif area == "blue":
+        for cell in (cell for cell in places.cells if cell.area == area):
+            reached = cell.at == len(areas.in_place(marks, cell.place))
+            steps.append((places.cells[cell].cx, printed.BLUE_POINTS[cell.at], reached))
+        left, right = places.cells[Cell(area, LEFT, 1)], places.cells[Cell(area, RIGHT, 1)]
+        c.disc((left.cx + right.cx) / 2, left.cy, min(left.w, left.h), colour, 2)
+        c.label((left.cx + right.cx) / 2, left.cy, str(printed.BLUE_MIDDLE), _type_size(left), theme.TEXT)
+    for x, step, reached in steps:
+        if reached:
+            c.box(Rect(x - 11, rect.cy - 5.5, 22, 12), colour, 6)
+        c.label(
+            x,
+            rect.cy + 0.5,
+            str(step),
+            11 if rect.h < 18 else 12,
+            theme.INK if reached else theme.MUTED,
+            reached,
+        )
+    if area == "yellow":
+        for row, name in enumerate(ROMAN, 1):
+            first = places.cells[Cell(area, row, 1)]
+            c.label((places.cards[area].x + first.x) / 2, first.cy, name, 13 if places.narrow else 15, colour)
+
+
+def _type_size(rect: Rect) -> float:
+    return round(min(22, rect.h * 0.58, rect.w * 0.58))
+
+
+def _crossed(c: Canvas, rect: Rect, area: Area) -> None:
+    c.box(rect, theme.COLOURS[area], _RADIUS)
+    c.icon(rect.cx, rect.cy, "cross", min(rect.h, rect.w) * 0.74, theme.INK)
+
+
+def _written(c: Canvas, rect: Rect, area: Area, number: int) -> None:
+    c.box(rect, theme.COLOURS[area], _RADIUS)
+    c.label(rect.cx, rect.cy - 1, str(number), _type_size(rect), theme.INK)
+
+
+def _open(c: Canvas, rect: Rect, ground: str, number: int) -> None:
+    c.box(rect, ground, _RADIUS)
+    c.label(rect.cx, rect.cy, str(number), _type_size(rect), theme.TEXT)
+
+
+def _yellow(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
+    if cell in entries:
+        _crossed(c, rect, "yellow")
+    elif printed.YELLOW_GREY_ROW[cell.at - 1] == cell.place:
+        c.box(rect, _GREY, _RADIUS)
+        c.label(rect.cx, rect.cy - 4, str(cell.at), _type_size(rect) - 2, theme.TEXT)
+        c.icon(rect.cx, rect.bottom - 9, "platter", 16, theme.TEXT)
+    else:
+        _open(c, rect, _tint("yellow", 0.36), cell.at)
+
+
+def _turquoise(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
+    if cell in entries:
+        _crossed(c, rect, "turquoise")
+    elif cell.at <= printed.TURQUOISE_TINTED[cell.place - 1]:
+        _open(c, rect, _tint("turquoise", 0.44), cell.at)
+    else:
+        c.box(rect, _tint("turquoise", 0.38), _RADIUS, 1)
+        c.label(rect.cx, rect.cy, str(cell.at), _type_size(rect), theme.MUTED, False)
+
+
+def _blue(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
+    if cell in entries:
+        _written(c, rect, "blue", entries[cell].number)
+        return
+    c.box(rect, _tint("blue", 0.38), _RADIUS)
+    if cell.at == 1 or cell._replace(at=cell.at - 1) in entries:
+        fitting = "/".join(map(str, areas.blue_next(tuple(entries.values()), cell.place)))
+        c.label(rect.cx, rect.cy - 2, fitting, 13 if rect.w > 34 else 11, theme.TEXT, False)
+
+
+def _brown(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
+    if cell in entries:
+        _crossed(c, rect, "brown")
+    elif any(later.at > cell.at for later in entries):
+        c.box(rect, _tint("brown", 0.3), _RADIUS, 1)
+        c.box(rect.centred(10, 2), theme.EDGE, 1)
+    else:
+        _open(c, rect, _tint("brown", 0.42), printed.BROWN_NUMBERS[cell.at - 1])
+
+
+def _pink(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
+    mark = entries.get(cell._replace(place=HALF)) or entries.get(cell._replace(place=STAR))
+    if cell.place == HALF:
+        if mark:
+            _written(c, rect, "pink", areas.pink_written(cell.at, mark))
+        else:
+            c.box(rect, _tint("pink", 0.38), _RADIUS)
+            c.label(rect.cx, rect.cy - 3, "½", 14, theme.TEXT, False)
+    elif not mark or mark.place == STAR:
+        ink = theme.INK if mark else theme.TEXT
+        c.box(rect, theme.COLOURS["pink"] if mark else _tint("pink", 0.28), _RADIUS)
+        star = f"×{printed.PINK_STARS[cell.at - 1]}"
+        if rect.w >= 36:
+            c.icon(rect.cx - 11, rect.cy, "star", 13, theme.INK if mark else theme.COLOURS["pink"])
+        c.label(rect.cx + (7 if rect.w >= 36 else 0), rect.cy, star, 13, ink)
+
+
+_CELLS = {"yellow": _yellow, "turquoise": _turquoise, "blue": _blue, "brown": _brown, "pink": _pink}
+
+
+@lru_cache(maxsize=256)
+def _badges(places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> Layer:
+    c, entries = Canvas(0, 0), filled(area, marks)
+    for badge in places.badges:
+        if next(iter(badge.needs)).area == area:
+            spent = _is_spent(badge, area, entries)
+            size = places.badge_size * (0.72 if spent else 1)
+            if area in ("blue", "brown", "pink"):  # these overlap their cells
+                c.disc(badge.x, badge.y, size + 1, _tint(area, 0.16))
+            art.bonus(c, badge.x, badge.y, size * 0.92, badge.bonus, spent=spent)
+    return c.shapes()
+
+
+def _is_spent(badge: Badge, area: Area, entries: dict[Cell, Mark]) -> bool:
+    passed = max((cell.at for cell in entries), default=0) if area in ("brown", "pink") else 0
+    missing = badge.needs - entries.keys()
+    return not missing or any(cell.at <= passed for cell in missing)
+
+
+@lru_cache(maxsize=64)
+def _footer(places: SheetMap, sheet: Sheet, bar_bonus: int, spoken: str) -> Layer:
+    c = Canvas(0, 0)
+    c.box(places.footer, theme.CARD, 10)
+    bars, foxes, total = footer_parts(places)
+    for action, rect in zip(ACTIONS, bars, strict=True):
+        _bar(c, rect, sheet, action, bar_bonus)
+    art.fox(c, foxes.x + 12, foxes.cy, min(22, foxes.h - 2))
+    c.text(foxes.split_left(27)[1], f"{sheet.foxes}×{min(sheet.scores)}", 15, theme.FOX, bold=True)
+    text = _("Total {points}").format(points=sheet.total) if places.narrow else f"= {sheet.total}"
+    c.text(total.inset(3, 0), text, 16 if places.narrow else 21, bold=True, align="right")
+    return c.shapes()
+
+
+def _bar(c: Canvas, rect: Rect, sheet: Sheet, action: Action, bar_bonus: int) -> None:
+    head, rest = rect.split_left(min(20, rect.w * 0.14), 2)
+    c.icon(head.cx, head.cy, action, head.w * 0.9)
+    tail, rest = rest.split_right(min(18, rect.w * 0.13), 1)
+    slots = rest.centred(rest.w, min(20, rect.h - 3)).columns(printed.BAR_SLOTS, 1.5)
+    unlocked, spent = sheet.unlocked(action), list(sheet.jokers_spent)
+    for index, slot in enumerate(slots):
+        name = printed.JOKER_SLOTS[index] if action == "joker" else ""
+        used = (
+            name in spent
+            if name
+            else index < (sheet.rerolls_spent if action == "reroll" else sheet.extras_spent)
+        )
+        if used:
+            spent = [*spent[: spent.index(name)], *spent[spent.index(name) + 1 :]] if name else spent
+            c.icon(slot.cx, slot.cy, "cross", slot.w * 0.9, theme.EDGE)
+            continue
+        c.box(slot, theme.GO if index < unlocked else theme.EDGE, 4, 0 if index < unlocked else 1)
+        c.label(slot.cx, slot.cy, name, 11, theme.INK if index < unlocked else theme.MUTED, index < unlocked)
+    if bar_bonus < printed.BAR_SLOTS:
+        c.box(
+            Rect(slots[bar_bonus - 1].x, slots[0].bottom + 1, tail.cx - slots[bar_bonus - 1].x, 1.5),
+            theme.FOX,
+            0,
+        )
+    art.bonus(c, tail.cx, tail.cy, tail.w * 0.92, printed.BAR_BONUSES[action], spent=unlocked >= bar_bonus)

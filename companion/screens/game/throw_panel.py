@@ -1,0 +1,121 @@
+"""Beside the sheet while a throw is awaited: the camera's reading, its questions, or the keys."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from companion.i18n import _
+from companion.rules import DICE, Die
+from companion.rules.events import NUMBERS
+from companion.scene import art, theme
+from companion.scene.canvas import Canvas
+from companion.scene.controls import Look, button, tile
+from companion.scene.shapes import Rect
+from companion.screens import camera_view
+from companion.screens.game.layout import Layout
+from companion.screens.keypad import draw_keypad
+from companion.table import words
+
+if TYPE_CHECKING:
+    from companion.screens.game.page import GamePage
+
+
+def draw(page: GamePage, c: Canvas, layout: Layout) -> None:
+    throwing, awaited = page.app.throwing, page.game.awaited
+    row, spare = layout.buttons.split_bottom(46, 4)
+    # Lying, the free row of buttons is right below the dice; upright, it is beside them.
+    room = layout.dice if c.upright else layout.dice._replace(h=spare.bottom - layout.dice.y)
+    stage = throwing.stage
+    if not page.throws:
+        _reading(page, c, room)
+        return
+    if stage == "typing":
+        draw_keypad(c, room, awaited, throwing.numbers, throwing.type)
+    elif stage == "doubt":
+        _question(page, c, room, throwing.doubtful[0])
+    else:
+        _reading(page, c, room)
+    _buttons(page, c, layout.buttons.split_bottom(min(70, layout.buttons.h))[0] if c.upright else row)
+
+
+def _reading(page: GamePage, c: Canvas, rect: Rect) -> None:
+    throwing, lookout, awaited = page.app.throwing, page.app.lookout, page.game.awaited
+    c.box(rect, theme.CARD, 10)
+    sight = lookout.sight
+    picture = lookout.picture if page.viewer.is_table else sight.picture if sight and sight.reading else None
+    if lookout.working:
+        view, rect = rect.split_top(min(rect.h * 0.56, rect.w * 0.75))
+        if picture is not None:
+            shown = sight.reading if sight and throwing.stage not in ("waiting", "rolling") else None
+            camera_view.draw_picture(c, view.inset(3), picture, shown)
+            c.tap("picture", view, lambda: page.viewer.open(camera_view.CameraPage(page.viewer)), snaps=False)
+    numbers, moved = throwing.numbers, page.app.table.news.moved
+    for die, place in zip(
+        DICE, rect.inset(2).centred(rect.w - 4, min(rect.h - 4, 140)).grid(3, 2), strict=True
+    ):
+        size = min(place.w - 12, place.h - 7)
+        if die not in awaited:
+            c.box(place.centred(size * 0.7, size * 0.7), theme.RAISED, size * 0.15, 1.5)
+            continue
+        if die in moved:
+            c.box(place.centred(size + 6, size + 6), theme.GO, size * 0.22 + 3, 2)
+        art.die(c, place.cx, place.cy, size, die, numbers.get(die))
+        if page.throws:
+            c.tap(f"die:{die}", place, throwing.start_typing, label=words.colour_name(die))
+
+
+def _question(page: GamePage, c: Canvas, rect: Rect, die: Die) -> None:
+    throwing, sight = page.app.throwing, page.app.lookout.sight
+    seen = throwing.seen(die)
+    c.box(rect, theme.CARD, 10)
+    c.box(rect, theme.WARN, 10, 2)
+    head, faces = rect.inset(6).split_top(min(88, rect.h * 0.38), 4)
+    if seen and sight:
+        view, head = head.split_left(head.h, 6)
+        c.picture(view, camera_view.crop(sight, seen))
+    question = _("What does {die} show?").format(die=words.colour_name(die))
+    c.paragraph(head, question, 16, bold=True, middle=True, align="left" if seen else "centre")
+    likely = seen.likely[:2] or (seen.value,) if seen else ()
+    others = [number for number in NUMBERS if number not in likely]
+    if likely:
+        top, faces = faces.split_top(faces.h * 0.58, 2)
+        places = [*top.columns(len(likely)), *faces.columns(len(others))]
+    else:
+        places = faces.grid(3, 2)
+    for number, place in zip((*likely, *others), places, strict=True):
+        touched = c.tap(f"face:{number}", place, partial(throwing.answer, die, number), label=str(number))
+        size = min(place.w, place.h) - 6
+        art.face(c, place.cx, place.cy, size, theme.GO if touched else theme.COLOURS[die], number)
+
+
+def _buttons(page: GamePage, c: Canvas, row: Rect) -> None:
+    app, throwing = page.app, page.app.throwing
+    stage = throwing.stage
+    side, main = row.split_left(62, 4)
+    if stage != "typing":
+        tile(c, "type", side, _("Type"), throwing.start_typing, "keys")
+    elif app.lookout.working:
+        tile(c, "camera", side, _("Camera"), throwing.stop_typing, "camera")
+    elif page.viewer.is_table and not app.lookout.present:
+        tile(c, "virtual", side, _("Virtual"), partial(app.change_setting, "camera", "virtual"), "die")
+    else:
+        main = row
+    if stage in ("trouble", "unmoved"):
+        button(
+            c,
+            "waive",
+            main,
+            _("Use them anyway"),
+            throwing.waive if throwing.numbers else None,
+            look="warn",
+            size=15,
+        )
+    elif throwing.pressed:
+        button(c, "confirm", main, _("Reading…"), None)
+    else:
+        complete = len(throwing.numbers) == len(page.game.awaited) and stage != "doubt"
+        virtual = bool(throwing.tray) and stage in ("waiting", "rolling")
+        look: Look = "go" if complete or virtual else "plain"
+        label, icon = (_("Throw"), "die") if virtual else (_("Confirm"), "check")
+        button(c, "confirm", main, label, throwing.press, icon=icon, look=look)

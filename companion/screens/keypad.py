@@ -1,0 +1,36 @@
+"""The keys for typing a throw: a row of six faces for each die, so one tap a die."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from companion.rules import Die
+from companion.rules.events import NUMBERS
+from companion.scene import art, theme
+from companion.scene.canvas import Canvas
+from companion.scene.shapes import Rect
+from companion.table import words
+
+
+def draw_keypad(
+    c: Canvas, rect: Rect, dice: Sequence[Die], numbers: Mapping[Die, int], give: Callable[[Die, int], object]
+) -> None:
+    c.box(rect, theme.CARD, 10)
+    inner = rect.inset(2)
+    height = min(inner.h / len(dice), max(52, inner.w / 7))
+    for die, row in zip(dice, inner.centred(inner.w, height * len(dice)).rows(len(dice)), strict=True):
+        sign, keys = row.split_left(max(16, row.w / 16))
+        art.symbol(c, sign.cx, sign.cy, sign.w * 0.75, die)
+        colour = theme.COLOURS[die]
+        for number, place in zip(NUMBERS, keys.columns(6), strict=True):
+            label = f"{words.colour_name(die)} {number}"
+            touched = c.tap(f"key:{die}:{number}", place, partial(give, die, number), label=label)
+            size = min(place.w, place.h) - 3
+            if touched or numbers.get(die) == number:
+                c.box(place.centred(size + 5, size + 5), theme.LIT, size * 0.22 + 2.5)
+                art.face(c, place.cx, place.cy, size, colour, number)
+            else:
+                ground = theme.mix(theme.CARD, colour, 0.12 if die in numbers else 0.3)
+                c.box(place.centred(size, size), ground, size * 0.22)
+                c.icon(
+                    place.cx, place.cy, f"pips{number}", size * 0.92, theme.EDGE if die in numbers else colour
+                )

@@ -1,0 +1,170 @@
+"""Who plays, and by which rules."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from companion import facts
+from companion.i18n import N_, _
+from companion.rules import Record, Setup
+from companion.scene import theme
+from companion.scene.canvas import Canvas
+from companion.scene.controls import button, choice, heading, plate
+from companion.scene.shapes import Rect
+from companion.screens.page import Page
+from companion.screens.typing_page import TypingPage
+
+if TYPE_CHECKING:
+    from companion.screens.viewer import Viewer
+
+NAME_LIMIT = 24
+LEVEL_NAMES = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Strong")}
+
+
+@dataclass
+class Seat:
+    """A computer has a level. A seat without a name gets one when the game starts."""
+
+    name: str = ""
+    level: str = ""
+
+
+class NewGamePage(Page):
+    def __init__(self, viewer: Viewer) -> None:
+        super().__init__(viewer)
+        last = self.app.table.timeline
+        self._known = self.app.library.names()
+        self.seats = [Seat(self._known[0] if self._known else "")]
+        self.bar_bonus, self.blue_bonus, self.guide = 7, "free", not self._known
+        if last:
+            setup = last.game.setup
+            levels = last.computer
+            self.seats = [
+                Seat("" if s in levels else n, levels.get(s, "")) for s, n in enumerate(setup.players, 1)
+            ]
+            self.bar_bonus, self.blue_bonus = setup.bar_bonus, setup.blue_bonus
+
+    def draw(self, c: Canvas) -> None:
+        body = heading(c, _("New game"), self.viewer.back)
+        if c.upright:
+            seats, side = body.split_top(300, 12)
+        else:
+            side, seats = body.split_right(290, 16)
+        rows = seats._replace(h=min(seats.h, 340)).rows(4, 8)
+        for index, row in zip(range(len(self.seats)), rows, strict=False):
+            self._seat(c, row, index)
+        if len(self.seats) < 4:
+            person, computer = rows[len(self.seats)].columns(2, 8)
+            button(c, "add-player", person, _("Add player"), self._add_player, icon="person")
+            button(
+                c,
+                "add-computer",
+                computer,
+                _("Add computer"),
+                lambda: self.seats.append(Seat(level="medium")),
+                icon="robot",
+            )
+        start, options = side.split_bottom(64, 10)
+        self._options(c, options)
+        button(c, "start", start, _("Start"), self.press, icon="play", look="go", size=22)
+
+    def press(self) -> None:
+        levels = {number: seat.level for number, seat in enumerate(self.seats, 1) if seat.level}
+        setup = Setup(tuple(map(self._name, range(len(self.seats)))), self.bar_bonus, self.blue_bonus)
+        record = facts.with_computer(Record(setup, (), facts.new_facts()), levels)
+        self.viewer.close_pages()
+        self.app.table.take_up(facts.with_fact(record, "guide", "yes" * self.guide))
+
+    def key(self, name: str) -> None:
+        self.press() if name == "enter" else super().key(name)
+
+    def stamp(self) -> int:
+        return len(self.seats)
+
+    def _name(self, index: int) -> str:
+        seat = self.seats[index]
+        if seat.name:
+            return seat.name
+        if seat.level:
+            return (
+                _("Fox")
+                if sum(bool(s.level) for s in self.seats) == 1
+                else _("Fox {number}").format(number=index + 1)
+            )
+        return _("Player {number}").format(number=index + 1)
+
+    def _seat(self, c: Canvas, row: Rect, index: int) -> None:
+        seat = self.seats[index]
+        if len(self.seats) > 1:
+            remove, row = row.split_right(44, 6)
+            button(c, f"remove:{index + 1}", remove, "", partial(self.seats.pop, index), icon="cross")
+        if index:
+            up, row = row.split_right(44, 6)
+            button(c, f"earlier:{index + 1}", up, "", partial(self._move_up, index), icon="up")
+        if seat.level:
+            level, row = row.split_right(96, 6)
+            label = _(LEVEL_NAMES.get(seat.level, LEVEL_NAMES["hard"]))
+            button(c, f"level:{index + 1}", level, label, partial(self._next_level, seat), look="on")
+        plate(c, f"name:{index + 1}", row, partial(self._rename, seat), label=self._name(index))
+        sign, rest = row.inset(10, 0).split_left(26, 8)
+        c.icon(sign.cx, sign.cy, "robot" if seat.level else "person", 24, theme.MUTED)
+        pencil, rest = rest.split_right(18, 6)
+        c.icon(pencil.cx, pencil.cy, "pencil", 17, theme.MUTED)
+        c.text(rest, self._name(index), 21, bold=True, cut=True)
+
+    def _options(self, c: Canvas, rect: Rect) -> None:
+        rows = rect._replace(h=min(rect.h, 300)).rows(3, 8)
+        titles = (
+            _("Guide me through the first round"),
+            _("House rule: an action bar's bonus"),
+            _("House rule: a bonus in blue"),
+        )
+        places = []
+        for row, title in zip(rows, titles, strict=True):
+            label, place = row.split_top(28)
+            c.text(label, title, 15, theme.MUTED)
+            places.append(place._replace(h=min(place.h, 52)))
+        choice(
+            c,
+            "guide",
+            places[0],
+            [(True, _("Yes")), (False, _("No"))],
+            self.guide,
+            partial(setattr, self, "guide"),
+        )
+        slots = [(7, _("With slot 7")), (6, _("With slot 6"))]
+        choice(c, "bar-bonus", places[1], slots, self.bar_bonus, partial(setattr, self, "bar_bonus"))
+        blue = [("free", _("Any number")), ("white", _("1–6 plus White"))]
+        choice(c, "blue-bonus", places[2], blue, self.blue_bonus, partial(setattr, self, "blue_bonus"))
+
+    def _add_player(self) -> None:
+        self.seats.append(Seat())
+        self._rename(self.seats[-1])
+
+    def _rename(self, seat: Seat) -> None:
+        offers = [name for name in self._known if all(name != other.name for other in self.seats)]
+
+        def done(text: str) -> None:
+            seat.name = text.strip()
+
+        self.viewer.open(
+            TypingPage(self.viewer, _("Name"), seat.name, done, limit=NAME_LIMIT, name=True, offers=offers)
+        )
+
+    def _move_up(self, index: int) -> None:
+        self.seats.insert(index - 1, self.seats.pop(index))
+
+    def _next_level(self, seat: Seat) -> None:
+        levels = list(LEVEL_NAMES)
+        seat.level = (
+            levels[(levels.index(seat.level) + 1) % len(levels)] if seat.level in levels else levels[0]
+        )
+
+
+def rematch(viewer: Viewer) -> None:
+    """Start again with the same players and rules."""
+    last = viewer.app.table.playing
+    viewer.close_pages()
+    viewer.app.table.start(last.game.setup, last.computer)

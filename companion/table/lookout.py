@@ -1,0 +1,157 @@
+"""Watches the tray on the camera's thread, and reports to the app's."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from queue import SimpleQueue
+from typing import TYPE_CHECKING
+
+from companion.inbox import Inbox
+from hardware.camera import Camera, CameraError, Frame
+from vision.reading import COLOURS, Picture, Sight
+
+if TYPE_CHECKING:
+    from hardware.feed import CameraFeed, Pace
+    from vision.profile import Profile
+    from vision.reader import Reader
+    from vision.watcher import Watcher
+
+
+class Lookout:
+    """`sight` is None until the camera has looked for the dice that are expected now.
+
+    `on_sight` hears of each new sight with the time of its frame. `on_picture`, if set, gets every picture,
+    on the camera's thread. `pictures` counts those that differ from the one before.
+    """
+
+    def __init__(self, inbox: Inbox) -> None:
+        self.present = False
+        self.sight: Sight | None = None
+        self.picture: Picture | None = None
+        self.pictures = 0
+        self.fault: CameraError | None = None
+        self.profile: Profile | None = None
+        self.on_sight: Callable[[float], object] = lambda at: None
+        self.on_picture: Callable[[Picture], object] | None = None
+        self._inbox = inbox
+        self._feed: CameraFeed | None = None
+        self._expected: tuple[str, ...] = COLOURS
+        self._orders: SimpleQueue[Callable[[Watcher, Reader], object]] = SimpleQueue()
+        self._epoch = 0  # a sight from before the last order is of no use
+        self._asked_at = math.inf
+
+    @property
+    def working(self) -> bool:
+        return self.present and not self.fault
+
+    def start(self, camera: Camera, profile: Profile | None, pace: Pace | None = None) -> None:
+        """Begin to watch. The reader is loaded on the camera's thread."""
+        from hardware.feed import CameraFeed
+
+        self.stop()
+        self.present, self.profile, self._orders = True, profile, SimpleQueue()
+        watch = _Watch(self, profile, self._expected)
+        self._feed = CameraFeed(camera, watch.see, partial(self._post_fault, self._orders), pace=pace)
+        self._feed.start()
+
+    def stop(self) -> None:
+        if self._feed:
+            self._feed.stop()
+        self._feed, self.present, self.fault, self.picture = None, False, None, None
+        self._orders = SimpleQueue()
+        self._forget()
+
+    def adjust(self) -> None:
+        """Focus and meter anew."""
+        if self._feed:
+            self._feed.adjust()
+
+    def expect(self, colours: Sequence[str]) -> None:
+        """Name the dice to look for."""
+        if tuple(colours) != self._expected:
+            self._expected = tuple(colours)
+            self._order(lambda watcher, reader: watcher.expect(colours))
+
+    def taken(self) -> None:
+        """Say that the throw in the tray is recorded."""
+        self._order(lambda watcher, reader: watcher.taken())
+
+    def use(self, profile: Profile | None) -> None:
+        """Read with another profile from now on."""
+        self.profile, expected = profile, self._expected
+
+        def change(watcher: Watcher, reader: Reader) -> None:
+            reader.profile = profile
+            watcher.expect(())
+            watcher.expect(expected)
+
+        self._order(change)
+
+    def ask(self) -> float:
+        """Have a frame from after this moment reported even if nothing changed, and return the moment."""
+        self._asked_at = time.monotonic()
+        return self._asked_at
+
+    def _order(self, order: Callable[[Watcher, Reader], object]) -> None:
+        if self.present:
+            self._orders.put(order)
+        self._forget()
+
+    def _forget(self) -> None:
+        self._epoch += 1
+        self.sight = None
+
+    def _post_fault(self, orders: object, fault: CameraError | None) -> None:
+        def report() -> None:
+            if orders is self._orders:  # not from a camera that was given up since
+                self.fault = fault
+                self._forget()
+
+        self._inbox.post(report)
+
+    def _report(self, epoch: int, sight: Sight, at: float) -> None:
+        if epoch != self._epoch:
+            return
+        before, self.sight = self.sight, sight
+        if at >= self._asked_at:
+            self._asked_at = math.inf
+        if sight.picture is not self.picture:
+            self.picture = sight.picture
+            self.pictures += 1
+        if not (before and before.reading is None and sight.reading is None):  # phones skip rolling dice
+            self._inbox.changed()
+        self.on_sight(at)
+
+
+class _Watch:
+    """The lookout's other half, which lives on the camera's thread."""
+
+    def __init__(self, lookout: Lookout, profile: Profile | None, expected: tuple[str, ...]) -> None:
+        self._lookout, self._orders = lookout, lookout._orders
+        self._profile, self._expected = profile, expected
+        self._parts: tuple[Watcher, Reader] | None = None
+        self._last: tuple[int, Sight] | None = None
+
+    def see(self, frame: Frame) -> None:
+        lookout, (watcher, reader) = self._lookout, self._parts or self._load()
+        epoch = lookout._epoch  # read first: an order is queued before its epoch begins
+        while not self._orders.empty():
+            self._orders.get()(watcher, reader)
+        sight = watcher.feed(frame.picture, frame.at)
+        if (epoch, sight) != self._last or frame.at >= lookout._asked_at:
+            self._last = (epoch, sight)
+            lookout._inbox.post(partial(lookout._report, epoch, sight, frame.at), quiet=True)
+        if on_picture := lookout.on_picture:
+            on_picture(frame.picture)
+
+    def _load(self) -> tuple[Watcher, Reader]:
+        from vision.reader import Reader
+        from vision.watcher import Watcher
+
+        reader = Reader(self._profile)
+        self._parts = (Watcher(reader), reader)
+        self._parts[0].expect(self._expected)
+        return self._parts

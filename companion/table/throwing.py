@@ -1,0 +1,275 @@
+"""From dice in the tray, or typed numbers, to the one `Throw` that the engine gets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from math import hypot
+from random import Random
+from typing import TYPE_CHECKING, Literal
+
+from companion.i18n import N_
+from companion.rules import DICE, Die, Event, Game, Throw
+from companion.table.lookout import Lookout
+from companion.table.table import Table
+from vision.reading import Problem, Reading, SeenDie, Sight, Trouble
+
+if TYPE_CHECKING:
+    from companion.virtual_tray import VirtualTray
+
+Stage = Literal["typing", "waiting", "rolling", "unmoved", "trouble", "doubt", "ready"]
+
+
+def upcoming(game: Game) -> tuple[Die, ...]:
+    """Return the dice of the next throw, as soon as it is certain which they are."""
+    if not game.dice.final:
+        return () if game.dice.thrown else game.dice.hand
+    last_seat = len(game.players) if len(game.players) > 1 else 0
+    return () if (game.round, game.active) == (game.setup.rounds, last_seat) else DICE
+
+
+class Throwing:
+    """`held` is a throw that waits for the others to finish. `note` answers a press, still to be translated.
+
+    `on_corrected` hears of each throw whose numbers the player changed or settled.
+    """
+
+    def __init__(self, table: Table, lookout: Lookout, rng: Random) -> None:
+        self.tray: VirtualTray | None = None
+        self.held: Throw | None = None
+        self.note: str | None = None
+        self.typed: dict[Die, int] | None = None
+        self.on_corrected: Callable[[Sight, Mapping[Die, int]], object] = lambda sight, numbers: None
+        self._table, self._lookout, self._rng = table, lookout, rng
+        self._pressed_at: float | None = None
+        self._asked = False  # a press met something that needs an answer
+        self._answers: dict[Die, tuple[SeenDie | None, int]] = {}
+        self._waived: Reading | None = None
+        self._typed_over: Sight | None = None
+        self._last_read: tuple[Throw, Sight] | None = None
+        self._shaken = self._took_one = False
+        self._dice: tuple[Die, ...] = ()
+        lookout.on_sight = lambda at: self._seen(at) if self._pressed_at is not None else None
+        table.listeners.append(self._follow)
+        self._follow(onward=False)
+
+    @property
+    def pressed(self) -> bool:
+        """Whether a press is waiting for the dice to lie still."""
+        return self._pressed_at is not None and self._lookout.working
+
+    @property
+    def stage(self) -> Stage:
+        sight, reading = self._lookout.sight, self._reading
+        if self.typed is not None or not self._lookout.working:
+            return "typing"
+        if reading is None:
+            return "rolling" if sight and not sight.unmoved else "waiting"
+        if reading is not self._waived:
+            if self._unmoved and self._seen_dice:
+                return "unmoved" if self._asked else "waiting"
+            if not self._seen_dice and not self._asked and (self._unmoved or not self._troubles):
+                return "waiting"
+            if self._troubles or not self._seen_dice:
+                return "trouble"
+        return "doubt" if self.doubtful else "ready"
+
+    @property
+    def problem(self) -> Problem | None:
+        """What stands in the way of the throw."""
+        stage = self.stage
+        if stage == "trouble":
+            return next(iter(self._troubles), Problem(Trouble.MISSING))
+        if stage != "doubt" or not self._reading:
+            return None
+        die = self.doubtful[0]
+        vague = Problem(Trouble.DOUBTFUL_NUMBER if self.seen(die) else Trouble.MISSING, die)
+        return next((problem for problem in self._reading.problems if problem.colour == die), vague)
+
+    @property
+    def doubtful(self) -> list[Die]:
+        """The dice whose numbers the player has yet to settle."""
+        named = {problem.colour for problem in self._reading.problems} if self._reading else set()
+        unsure = (die for die in self._dice if die in named or not ((seen := self.seen(die)) and seen.sure))
+        return [die for die in unsure if self._answer(die) is None]
+
+    @property
+    def numbers(self) -> dict[Die, int]:
+        """The numbers that are on offer."""
+        stage = self.stage
+        if stage in ("typing", "waiting", "rolling"):
+            return dict(self.typed or {})
+        read = {die: seen.value for die, seen in self._seen_dice.items()}
+        return read | {die: answer for die in self._dice if (answer := self._answer(die))}
+
+    def seen(self, die: Die) -> SeenDie | None:
+        """Return a die as the camera sees it."""
+        return self._seen_dice.get(die)
+
+    def shake(self) -> None:
+        """Throw the virtual dice, once for each throw of the game."""
+        if self.tray and self._dice and not self._shaken and not self.held:
+            self._shaken = True
+            self.tray.throw(self._dice)
+
+    def press(self) -> None:
+        """Confirm the throw: the button, the space bar and the screen all come here."""
+        game = self._table.timeline.game if self._table.timeline else None
+        self.note = None
+        if game is None or game.over or self.held:
+            return
+        if not self._dice or (self.stage == "typing" and not game.awaited):
+            self.note = N_("No throw is due yet.")
+        elif self.stage != "typing":
+            self.shake()
+            self._pressed_at = self._lookout.ask()
+        elif len(self.numbers) == len(self._dice):
+            self._take()
+        else:
+            self.note = N_("Give every die its number first.")
+
+    def start_typing(self) -> None:
+        """Open the keys, with what the camera is sure of filled in."""
+        if self.typed is None:
+            doubtful = self.doubtful
+            self._typed_over = self._lookout.sight if self.stage in ("ready", "doubt", "trouble") else None
+            self.typed = {die: number for die, number in self.numbers.items() if die not in doubtful}
+            self._pressed_at = None
+
+    def stop_typing(self) -> None:
+        self.typed = self._typed_over = None
+
+    def type(self, die: Die, number: int | None) -> None:
+        """Give a die its number, or take it away."""
+        self.start_typing()
+        if self.typed is not None and die in self._dice:
+            self.note = None
+            self.typed.pop(die, None)
+            self.typed.update({die: number} if number else {})
+
+    def answer(self, die: Die, number: int) -> None:
+        """Settle a doubtful die. If the button was already pressed, the last answer takes the throw."""
+        self._answers[die] = (self.seen(die), number)
+        if self._asked and self.stage == "ready":
+            self._take()
+
+    def waive(self) -> None:
+        """Use the numbers as they are read, in spite of a warning."""
+        self._waived, self._asked = self._reading, True
+        if self.stage == "ready":
+            self._take()
+
+    def corrected(self, throw: Event, numbers: Mapping[Die, int]) -> None:
+        """Hear that a recorded throw was misread. Only the latest one's picture is still at hand."""
+        if self._last_read and self._last_read[0] == throw:
+            self.on_corrected(self._last_read[1], numbers)
+
+    def drop_held(self) -> None:
+        self.held = None
+
+    @property
+    def _reading(self) -> Reading | None:
+        return self._lookout.sight.reading if self._lookout.sight else None
+
+    @property
+    def _seen_dice(self) -> dict[Die, SeenDie]:
+        return _by_colour(self._reading, self._dice)
+
+    @property
+    def _troubles(self) -> list[Problem]:
+        return [p for p in self._reading.problems if p.colour not in self._dice] if self._reading else []
+
+    @property
+    def _unmoved(self) -> bool:
+        if self._lookout.sight and self._lookout.sight.unmoved:
+            return True
+        # After a restart the watcher has seen no throw, and the last one may still lie in the tray.
+        dice = self._table.playing.game.dice
+        return not (self._took_one or self._shaken) and all(
+            seen.value == dice.number(die) for die, seen in self._seen_dice.items()
+        )
+
+    def _answer(self, die: Die) -> int | None:
+        """An answer holds only while its die lies as it did."""
+        if die not in self._answers:
+            return None
+        (then, number), now = self._answers[die], self.seen(die)
+        if then is None or now is None:
+            return number if then is now else None
+        return (
+            number
+            if now.value == then.value and hypot(now.x - then.x, now.y - then.y) < now.size / 4
+            else None
+        )
+
+    def _seen(self, at: float) -> None:
+        self._table.when_ready(partial(self._answer_press, at))
+
+    def _answer_press(self, at: float) -> None:
+        if self._pressed_at is None or at < self._pressed_at or self._reading is None:
+            return
+        if any(problem.kind is Trouble.HAND for problem in self._troubles):
+            return
+        if self._shaken and self._unmoved:  # the virtual dice have yet to roll
+            return
+        self._pressed_at, self._asked = None, True
+        if self.stage == "ready":
+            self._take()
+        elif not self._table.playing.game.awaited:
+            self._asked = self.stage == "doubt"
+            self.note = (
+                N_("The throw will be checked when it is due.") if self._asked else N_("No throw is due yet.")
+            )
+
+    def _take(self) -> None:
+        numbers = self.numbers
+        sight = self._typed_over if self.stage == "typing" else self._lookout.sight
+        seen = _by_colour(sight.reading if sight else None, self._dice)
+        if sight and (self.stage == "typing" or self._answers):
+            self.on_corrected(sight, numbers)
+        game, order = self._table.playing.game, list(self._dice)
+        if len(game.players) == 1 and (not game.active) == bool(game.awaited):
+            order = self._nearest_first(seen)
+        self.held, self._took_one = Throw(tuple((die, numbers[die]) for die in order)), True
+        self._last_read = (self.held, sight) if sight else None
+        self._lookout.taken()
+        self._reset()
+        # Alone at the table, throwing again says plainly enough that the turn is over.
+        if len(game.players) == 1 and (done := self._table.may_end([1])):
+            self._table.play(*done)
+        else:
+            self._follow(onward=True)
+
+    def _nearest_first(self, seen: dict[Die, SeenDie]) -> list[Die]:
+        if len(seen) < len(self._dice):
+            return self._rng.sample(self._dice, len(self._dice))
+        from vision.profile import nearest_first
+
+        side = self._lookout.profile.platter_side if self._lookout.profile else "left"
+        ranked = [die.colour for die in nearest_first(list(seen.values()), side)]
+        return sorted(self._dice, key=ranked.index)
+
+    def _follow(self, onward: bool) -> None:
+        """Keep step with the table."""
+        game = self._table.timeline.game if self._table.timeline else None
+        dice = upcoming(game) if game else ()
+        self.note = None
+        if not onward or dice != self._dice:
+            self.held = None
+            self._reset()
+        self._dice = dice
+        if dice:
+            self._lookout.expect(dice)
+        if self.held and game and game.awaited:
+            throw, self.held = self.held, None
+            self._table.play(throw, virtual=self.tray is not None)
+
+    def _reset(self) -> None:
+        self.typed = self._typed_over = self._waived = self._pressed_at = None
+        self._asked = self._shaken = False
+        self._answers = {}
+
+
+def _by_colour(reading: Reading | None, dice: tuple[Die, ...]) -> dict[Die, SeenDie]:
+    seen = {die.colour: die for die in reading.dice} if reading else {}
+    return {die: seen[die] for die in dice if die in seen}

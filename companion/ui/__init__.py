@@ -1,0 +1,1 @@
+"""The Kivy window: it draws a viewer's scenes and hands back touches and keys."""

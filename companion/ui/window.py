@@ -1,0 +1,147 @@
+"""The window, its one widget, and the loop that runs the app."""
+
+from pathlib import Path
+from typing import Any
+
+from kivy.base import EventLoop, runTouchApp
+from kivy.core.window import Window
+from kivy.graphics import Color, Rectangle
+from kivy.graphics.opengl import GL_RGBA, GL_UNSIGNED_BYTE, glReadPixels
+from kivy.uix.widget import Widget
+from PIL import Image
+
+from companion.scene import theme
+from companion.screens.viewer import Viewer
+from companion.ui.dimmer import Dimmer
+from companion.ui.painter import Painter
+
+POLL = (
+    1 / 60
+)  # how often the window is asked for touches; anything posted to the inbox wakes the loop at once
+_KEYS = {27: "escape", 13: "enter", 271: "enter", 8: "backspace", 276: "left", 275: "right"}
+_SHORTCUTS = {ord("z"): "undo", ord("y"): "redo"}
+_SPACE = 32
+
+
+class Touchscreen(Widget):  # type: ignore[misc]
+    """Shows one viewer. `frames` counts the times that the window was drawn."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.frames = 0
+        self.dimmer = Dimmer(None)
+        self._viewer: Viewer | None = None
+        self._painter = Painter()
+        self._finger: object = None
+        self._spaces = 0
+        self._sized: tuple[int, int] | None = None
+        self.canvas.add(self._painter.context)
+        with self.canvas.after:
+            self._veil = Color(0, 0, 0, 0)
+            self._veil_shape = Rectangle(size=(0, 0))
+        Window.title = "Clever Cubed companion"
+        Window.clearcolor = theme.channels(theme.TABLE)
+        Window.bind(on_key_down=self._key_down, on_key_up=self._key_up, on_textinput=self._text)
+        Window.bind(on_request_close=self._close, on_flip=self._count)
+        runTouchApp(self, embedded=True)
+
+    @property
+    def viewer(self) -> Viewer:
+        if self._viewer is None:
+            raise LookupError("the window shows no viewer yet")
+        return self._viewer
+
+    def show(self, viewer: Viewer, dimmer: Dimmer | None = None) -> None:
+        self._viewer, self._sized, self.dimmer = viewer, None, dimmer or Dimmer(None)
+        viewer.app.on_press = self._press
+        viewer.app.table.listeners.append(lambda onward: self.dimmer.wake())
+        self.step()
+
+    def run(self) -> None:
+        while self.viewer.app.running and not EventLoop.quit:
+            self.step(POLL)
+
+    def step(self, wait: float = 0) -> None:
+        """Take input, do the app's work, and draw if anything looks different."""
+        app = self.viewer.app
+        app.step(wait)
+        Window.mainloop()
+        EventLoop.dispatch_input()
+        self.dimmer.check(app.settings.dim_after_minutes)
+        app.inbox.guarded(self.refresh)
+        EventLoop.idle()
+
+    def refresh(self) -> None:
+        """Bring the canvas up to date, without drawing it."""
+        size = (int(Window.width), int(Window.height))
+        if min(size) < 1:
+            return
+        if size != self._sized:
+            self._sized = size
+            self.viewer.resize(*size)
+        try:
+            self._painter.paint(self.viewer.scene(), *size)
+        except Exception:
+            self.viewer.close_pages()  # a page that can't be drawn must not trap the player
+            raise
+        veil = size if self.dimmer.veiled else (0, 0)
+        if tuple(self._veil_shape.size) != veil:
+            self._veil.a, self._veil_shape.size = 0.8, veil
+
+    def screenshot(self, path: Path) -> None:
+        self.picture().save(path, "PNG")
+
+    def picture(self) -> Image.Image:
+        """Return what the window shows."""
+        self.refresh()
+        Window.dispatch("on_draw")
+        width, height = Window.size if Window.rotation in (0, 180) else Window.size[::-1]
+        pixels = glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE)
+        return Image.frombytes("RGBA", (width, height), pixels, "raw", "RGBA", 0, -1).convert("RGB")
+
+    def on_touch_down(self, touch: Any) -> bool:
+        if not self.dimmer.wake() and not getattr(touch, "is_mouse_scrolling", False):
+            self._finger = touch.uid  # the latest finger counts, so a resting palm blocks nothing
+            self.viewer.touch(*self._in_scene(touch))
+        return True
+
+    def on_touch_move(self, touch: Any) -> bool:
+        if touch.uid == self._finger:
+            self.viewer.slide(*self._in_scene(touch))
+        return True
+
+    def on_touch_up(self, touch: Any) -> bool:
+        if touch.uid == self._finger:
+            self._finger = None
+            self.viewer.lift(*self._in_scene(touch))
+        return True
+
+    def _in_scene(self, touch: Any) -> tuple[float, float]:
+        scale = self.viewer.size[0] / Window.width
+        return touch.x * scale, (Window.height - touch.y) * scale
+
+    def _press(self) -> None:
+        self.dimmer.wake()
+        self.viewer.press()
+
+    def _key_down(self, window: Any, key: int, scancode: int, letter: str | None, held: list[str]) -> bool:
+        self.dimmer.wake()
+        self._spaces += key == _SPACE
+        if name := _SHORTCUTS.get(key) if {"ctrl", "meta"} & set(held) else _KEYS.get(key):
+            self.viewer.key(name)
+        return bool(name)
+
+    def _key_up(self, window: Any, key: int, *rest: object) -> None:
+        if key == _SPACE:
+            self._spaces = 0
+
+    def _text(self, window: Any, text: str) -> None:
+        if text != " " or self._spaces <= 1:  # a held space bar is one press
+            self.viewer.type(text)
+
+    def _close(self, *arguments: object, **options: object) -> bool:
+        self.viewer.app.running = False
+        return True
+
+    def _count(self, window: Any) -> None:
+        self.frames += 1
