@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
     Picture = NDArray[np.uint8]  # rows, columns, then blue, green, red
+else:
+    Picture = Any
 
 COLOURS = ("white", "yellow", "turquoise", "blue", "brown", "pink")
 

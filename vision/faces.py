@@ -1,0 +1,194 @@
+"""Top faces: the judge network looks at each spot from several views, and the pip layouts check it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision import finding, layouts, networks
+from vision.finding import Spot
+from vision.networks import CROP, CROP_EDGE, Array
+
+# Thresholds on the judge's chances. docs/reader.md has the error rates behind them.
+SURE_NUMBER, SURE_DIE, MAYBE_DIE = 0.97, 0.9, 0.25
+_WORTH_A_LOOK = 0.04
+_MIRROR = np.diag([-1.0, 1.0])
+
+
+@dataclass(frozen=True, eq=False)
+class Face:
+    """`axes` are its edges in pixels. `lean` points from it to the bottom face, in edges: 0 is from above."""
+
+    centre: Array
+    axes: Array
+    lean: Array
+    logits: Array  # a row of the judge's outputs for each view
+    pips: layouts.Pips = layouts.UNSEEN
+
+    @cached_property
+    def size(self) -> float:
+        return math.sqrt(abs(self.axes[0, 0] * self.axes[1, 1] - self.axes[0, 1] * self.axes[1, 0]))
+
+    @cached_property
+    def chances(self) -> Array:
+        """The chance of each number from 1 to 6, over all views."""
+        logits = self.logits[:, networks.VALUES]
+        odds = np.exp(logits - logits.max(1, keepdims=True))
+        return np.asarray((odds / odds.sum(1, keepdims=True)).mean(0))
+
+    @cached_property
+    def _flags(self) -> list[float]:
+        return list(networks.sigmoid(self.logits[:, :4].mean(0)).tolist())
+
+    def chance(self, flag: int) -> float:
+        """The chance of one of the judge's flags, such as `networks.COCKED`."""
+        return self._flags[flag]
+
+    @property
+    def value(self) -> int:
+        return int(self.chances.argmax()) + 1
+
+    @property
+    def likely(self) -> tuple[int, ...]:
+        """The likeliest numbers: the judge's, the layouts', then the judge's runners-up."""
+        ranked = (np.argsort(-self.chances) + 1).tolist()
+        return tuple(dict.fromkeys([ranked[0], self.pips.value or ranked[0], *ranked]))[:3]
+
+    @property
+    def sure(self) -> bool:
+        """Whether both methods read the same number, and the judge has no doubt."""
+        confident = self.chances.max() >= SURE_NUMBER and self.chance(networks.IS_DIE) >= SURE_DIE
+        return bool(confident and self.pips.allows(self.value) and self.chance(networks.COVERED) < 0.8)
+
+    def distance(self, other: Face) -> float:
+        """How far apart two faces' centres are, in pixels."""
+        return math.dist(self.centre, other.centre)
+
+
+def cut(picture: Array, centre: Array, axes: Array, side: int) -> Array:
+    """Return the parallelogram with these edges around a centre, as a square picture."""
+    fine = min(4, max(1, round(math.hypot(*axes[:, 0]) / side)))  # several samples a pixel, against aliasing
+    step = axes / (side * fine)
+    matrix = np.column_stack([step, centre - step.sum(1) * (side * fine - 1) / 2])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    square = cv2.warpAffine(picture, matrix, (side * fine,) * 2, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return square if fine == 1 else cv2.resize(square, (side, side), interpolation=cv2.INTER_AREA)
+
+
+def _turned(angle: float) -> Array:
+    return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
+
+
+def _judge(picture: Array, views: Sequence[tuple[Array, Array]]) -> list[Face]:
+    """Each view is a centre and the edges of the face that is supposed to be there."""
+    if not views:
+        return []
+    crops = np.array([cut(picture, centre, axes * CROP / CROP_EDGE, CROP) for centre, axes in views])
+    verdicts = networks.run("judge", networks.judge_input(crops)).reshape(len(views), -1)
+    faces = []
+    for (centre, frame), verdict in zip(views, verdicts, strict=True):
+        wide, high, shear = verdict[networks.STRETCH].clip(-0.45, 0.8).tolist()
+        cos, sin = verdict[networks.TURN]
+        axes = frame @ np.array([[1 + wide, shear], [shear, 1 + high]]) @ _turned(math.atan2(sin, cos) / 4)
+        lean = frame @ verdict[networks.LEAN] / math.hypot(*frame[:, 0])
+        faces.append(Face(centre + frame @ verdict[networks.CENTRE], axes, lean, verdict[None]))
+    return faces
+
+
+def _apart(faces: list[Face]) -> list[Face]:
+    """Keep the best of the faces that claim one place. A big die's pip may look like a small die."""
+    kept: list[Face] = []
+    for face in sorted(
+        faces, key=lambda f: -min(f.logits[:, networks.IS_DIE].mean(), 5) - math.log(f.size + 1)
+    ):
+        if all(face.distance(other) > 0.55 * max(face.size, other.size) for other in kept):
+            kept.append(face)
+    return kept
+
+
+def _look_again(picture: Array, faces: list[Face], upright: Upright, twists: Sequence[Array]) -> list[Face]:
+    views = [(f.centre, upright(f.centre) @ twist * f.size) for f in faces for twist in twists]
+    seen, merged = iter(_judge(picture, views)), []
+    for face in faces:
+        looks = [next(seen) for _ in twists]
+        centre, lean = (np.mean(parts, 0) for parts in zip(*((f.centre, f.lean) for f in looks), strict=True))
+        merged.append(Face(centre, looks[0].axes, lean, np.vstack([face.logits, *(f.logits for f in looks)])))
+    return merged
+
+
+@dataclass(frozen=True)
+class Upright:
+    """How a flat die leans at each place: `middle + slope × (place − centre)`. The default knows nothing."""
+
+    centre: tuple[float, float] = (0, 0)
+    middle: tuple[float, float] = (0, 0)
+    slope: float = 0
+
+    def lean(self, place: Array) -> Array:
+        return np.asarray(self.middle + self.slope * (place - self.centre))
+
+    def __call__(self, place: Array) -> Array:
+        """Return the turn that shows a die's sides below its top, as the judge learnt steep views."""
+        x, y = self.lean(place)
+        return _turned(-math.atan2(x, y) if math.hypot(x, y) > 0.3 else 0)
+
+
+def read_faces(picture: Array, spots: Sequence[Spot], upright: Upright) -> list[Face]:
+    """Return what may be top faces at these spots."""
+    places = [np.array([spot.x, spot.y]) for spot in spots]
+    first = _judge(picture, [(at, upright(at) * spot.size) for at, spot in zip(places, spots, strict=True)])
+    faces = _apart([face for face in first if face.chance(networks.IS_DIE) > _WORTH_A_LOOK and face.size > 4])
+    faces = _with_pips(picture, _look_again(picture, faces, upright, [_MIRROR]))
+    # Only the doubtful are worth more views. The first was off centre, so it no longer counts.
+    doubtful = [replace(face, logits=face.logits[1:]) for face in faces if not _plain(face)]
+    twists = [np.eye(2), _turned(0.45) * 1.08, _turned(-0.45) @ _MIRROR * 0.93]
+    faces = [f for f in faces if _plain(f)] + _with_pips(
+        picture, _look_again(picture, doubtful, upright, twists)
+    )
+    return _apart([face for face in faces if face.chance(networks.IS_DIE) > MAYBE_DIE])
+
+
+def _plain(face: Face) -> bool:
+    return face.sure and max(face.chance(networks.COCKED), face.chance(networks.STACKED)) < 0.3
+
+
+def _with_pips(picture: Array, faces: list[Face]) -> list[Face]:
+    squares = [cut(picture, face.centre, face.axes, layouts.SIDE) for face in faces]
+    return [replace(face, pips=pips) for face, pips in zip(faces, layouts.fit(squares), strict=True)]
+
+
+def find_faces(picture: Array) -> tuple[list[Face], Array]:
+    """Find dice of any size, with nothing known of the table. Also returns the map of hands."""
+    height, width = picture.shape[:2]
+    zoom = min(0.6, 560 / math.sqrt(width * height))
+    levels = [finding.search(picture, zoom)]
+    while min(width, height) * zoom / 2 ** len(levels) >= 40:
+        levels.append(finding.search(picture, zoom / 2 ** len(levels)))
+    faces = read_faces(picture, _distinct([spot for level in levels for spot in level.spots]), Upright())
+    # A large photo may hold dice too small for that. Looking closer is slow, so it needs a reason.
+    while zoom < 0.35 and zoom**2 * width * height < 1.5e6 and _usual_size(faces) * zoom < 11:
+        zoom *= 2
+        levels.insert(0, finding.search(picture, zoom))
+        faces = _apart(faces + read_faces(picture, levels[0].spots, Upright()))
+    size = max(_usual_size(faces), 1) if faces else min(width, height) / 10
+    nearest = min(levels, key=lambda level: abs(math.log(size * level.hand.shape[1] / width / 4)))
+    return faces, nearest.hand
+
+
+def _usual_size(faces: list[Face]) -> float:
+    sizes = [face.size for face in faces if face.sure]
+    return float(np.median(sizes)) if sizes else 0
+
+
+def _distinct(spots: list[Spot]) -> list[Spot]:
+    kept: list[Spot] = []
+    for spot in sorted(spots, key=lambda spot: -spot.heat):
+        twins = (other for other in kept if 0.7 < other.size / spot.size < 1.43)
+        if all(math.hypot(spot.x - other.x, spot.y - other.y) > 0.35 * spot.size for other in twins):
+            kept.append(spot)
+    return kept[: finding.MOST_SPOTS]

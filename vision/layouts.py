@@ -1,0 +1,118 @@
+"""The second opinion: a least-squares fit of the six pip layouts to a face. Nothing here is learnt."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from vision.networks import Array
+
+SIDE = 24
+Colour = tuple[float, float, float]  # blue, green and red, from 0 to 1, as the camera encodes them
+
+_CORNERS = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
+_SIX = [*_CORNERS, (-1, 0), (1, 0)]
+PLACES: dict[int, Sequence[tuple[float, float]]] = {
+    1: [(0, 0)],
+    2: [(-1, -1), (1, 1)],
+    3: [(-1, -1), (0, 0), (1, 1)],
+    4: _CORNERS,
+    5: [*_CORNERS, (0, 0)],
+    6: _SIX,
+}
+_VARIANTS = [*PLACES.values(), [(-0.85, 0), (0.85, 0)], [(x * 0.85, y * 1.08) for x, y in _SIX]]
+_SHIFTS = (-0.035, 0, 0.035)
+_BLURS = np.array([0.01, 0.025, 0.04, 0.055, 0.07, 0.09, 0.12], np.float32)
+
+_STEPS = ((np.arange(SIDE) + 0.5) / SIDE - 0.5).astype(np.float32)
+_X, _Y = np.meshgrid(_STEPS, _STEPS)
+_FLAT = (np.maximum(abs(_X), abs(_Y)) < 0.41) & (np.hypot(_X, _Y) < 0.49)  # the edges and corners are round
+_POINTS = np.column_stack([_X[_FLAT], _Y[_FLAT]])
+
+
+@dataclass(frozen=True)
+class Pips:
+    """`fits` is the share of the face's pattern that each number explains. `blur` is in die edges."""
+
+    fits: tuple[float, ...]
+    body: Colour
+    paint: Colour
+    blur: float
+
+    @property
+    def value(self) -> int:
+        """The number that fits best, or 0."""
+        return self.fits.index(max(self.fits)) + 1 if self.fits else 0
+
+    def allows(self, value: int) -> bool:
+        """Whether this number fits best, and well enough to mean something."""
+        return value == self.value and self.fits[value - 1] > 0.2
+
+
+UNSEEN = Pips((), (0, 0, 0), (0, 0, 0), 0)
+
+
+@cache
+def _shading() -> Array:
+    """A basis of the smooth changes that light makes across a face."""
+    x, y = _POINTS.T
+    return np.asarray(np.linalg.qr(np.column_stack([x * 0 + 1, x, y, x**6, y**6, x**7, y**7]))[0], np.float32)
+
+
+def _pattern(rows: Array) -> Array:
+    return np.asarray(rows - rows @ _shading() @ _shading().T)
+
+
+def _templates(outside: Array, blur: Array | float) -> Array:
+    """Turn distances from the pips' outlines into patterns of length 1."""
+    patterns = _pattern(1 / (1 + np.exp(np.minimum(1.7 * outside / blur, 30))))
+    return np.asarray(patterns / np.linalg.norm(patterns, axis=-1, keepdims=True))
+
+
+@cache
+def _bank() -> tuple[Array, Array, Array]:
+    """Return every layout's template, the distances from its pips' outlines, and where each number starts."""
+    shifted = _POINTS + np.array(list(itertools.product(_SHIFTS, _SHIFTS)), np.float32)[:, None]
+    outlines, values = [], []
+    for places in sorted(_VARIANTS, key=len):
+        count = len(places)
+        spreads = (0.195, 0.225, 0.255, 0.29) if count > 1 else (0,)
+        for spread, turned in itertools.product(spreads, (False, True)[: 1 + (count in (2, 3, 6))]):
+            centres = np.array([(-y, x) if turned else (x, y) for x, y in places], np.float32) * spread
+            away = np.min([np.hypot(shifted[..., 0] - x, shifted[..., 1] - y) for x, y in centres], axis=0)
+            for radius in (0.07, 0.1) if count > 1 else (0.07, 0.1, 0.14, 0.19):
+                outlines.append(away - radius)
+                values += [count] * len(away)
+    outside = np.vstack(outlines).astype(np.float32)
+    return _templates(outside, 0.02), outside, np.searchsorted(values, range(1, 7))
+
+
+def fit(squares: Sequence[Array]) -> list[Pips]:
+    """Fit the layouts to faces, each rectified to a square of SIDE pixels."""
+    if not squares:
+        return []
+    templates, outside, starts = _bank()
+    colours = np.array(squares)[:, _FLAT].astype(np.float32).transpose(0, 2, 1) / 255
+    patterns = _pattern(colours)
+    # Pips differ from the body in some direction of colour; which one, the fit finds by itself.
+    explained = ((patterns.reshape(-1, len(_POINTS)) @ templates.T) ** 2).reshape(len(squares), 3, -1).sum(1)
+    explained /= (patterns**2).sum((1, 2))[:, None] + 1e-6
+    fits = np.maximum.reduceat(explained, starts, axis=1)
+    return [
+        _describe(tuple(fits[n].tolist()), colours[n], patterns[n], outside[best])
+        for n, best in enumerate(explained.argmax(1))
+    ]
+
+
+def _describe(fits: tuple[float, ...], colours: Array, pattern: Array, outside: Array) -> Pips:
+    radii = np.array([-0.015, 0, 0.015], np.float32)[:, None, None]
+    by_blur = ((_templates(outside + radii, _BLURS[:, None]) @ pattern.T) ** 2).sum(2).max(0)
+    body = colours[:, outside > min(0.05, np.median(outside))]
+    # Glare only adds light, so the darker half of the body is nearer its true colour.
+    darker = body[:, np.argsort(body.min(0))[body.shape[1] // 6 : body.shape[1] * 3 // 5]]
+    paint = colours[:, outside < -0.01].mean(1)
+    return Pips(fits, tuple(darker.mean(1).tolist()), tuple(paint.tolist()), float(_BLURS[by_blur.argmax()]))

@@ -1,0 +1,143 @@
+"""Photos as people save them, turned into what the reader takes."""
+
+from __future__ import annotations
+
+import io
+import threading
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from PIL import ExifTags, Image, ImageCms, UnidentifiedImageError
+
+from vision.reading import Picture
+
+MOST_PIXELS = 250_000_000
+_WORKING_PIXELS = 25_000_000  # a larger photo is reduced as it is read
+# Formats whose decoders keep several copies of the whole picture get a lower limit, to stay under 2 GB.
+_LIMITS = {"WEBP": 100_000_000, "AVIF": 100_000_000, "TIFF": 150_000_000}
+_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM")
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+_pillow_settings = threading.Lock()
+
+
+class PhotoError(Exception):
+    """A photo can't be read or written. The text names the file and the cause."""
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    """An upright picture, and how many of the file's pixels one of its own is wide."""
+
+    picture: Picture
+    scale: float
+
+
+def load_photo(path: Path | str) -> Picture:
+    """Return a photo upright, in OpenCV's colours. One of over 25 megapixels comes reduced."""
+    return open_photo(path).picture
+
+
+def open_photo(path: Path | str) -> Photo:
+    """Read a photo by its content, whatever its name says, or raise `PhotoError`."""
+    try:
+        with Path(path).open("rb") as file:
+            if not (start := file.peek(16)):
+                raise PhotoError(f"{path}: the file is empty")
+            try:
+                return _decode(path, file)
+            except UnidentifiedImageError as error:
+                raise PhotoError(f"{path}: {_why_unknown(start)}") from error
+            except (OSError, ValueError, SyntaxError, EOFError, IndexError, RuntimeError) as error:
+                raise PhotoError(f"{path}: the picture is truncated or damaged") from error
+    except OSError as error:
+        raise PhotoError(f"{path}: can't be read: {error.strerror}") from error
+
+
+def _why_unknown(start: bytes) -> str:
+    if start[4:12] in (b"ftypheic", b"ftypheix", b"ftypmif1"):
+        return "HEIC pictures can't be read; save it as JPEG"
+    if start.startswith((b"\xff\xd8", b"\x89PNG", b"II*\0", b"MM\0*")) or start[8:12] == b"WEBP":
+        return "the picture is truncated or damaged"
+    return "not a picture (JPEG, PNG, WebP, TIFF, BMP or GIF)"
+
+
+def _decode(path: Path | str, file: io.BufferedReader) -> Photo:
+    with _pillow_settings, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about odd metadata, which doesn't matter here
+        usual, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None  # the limit below says more
+        try:
+            Image.init()
+            image: Image.Image = Image.open(file, formats=[name for name in _FORMATS if name in Image.OPEN])
+            width, height = image.size
+            limit = _LIMITS.get(image.format or "", MOST_PIXELS)
+            if width * height > limit:
+                raise PhotoError(
+                    f"{path}: {width}×{height} pixels is over the limit of {limit // 10**6} megapixels"
+                )
+            factor = 1
+            while width * height > _WORKING_PIXELS * factor**2:
+                factor *= 2
+            image.draft(None, (max(1, width // factor), max(1, height // factor)))
+            image.load()
+            turn = _TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+            image = _reduced(image, max(1, round(factor * image.width / width)))
+        finally:
+            Image.MAX_IMAGE_PIXELS = usual
+    scale = width / image.width
+    upright = image if turn is None else image.transpose(turn)
+    return Photo(np.asarray(cv2.cvtColor(np.asarray(upright), cv2.COLOR_RGB2BGR), np.uint8), scale)
+
+
+def _reduced(image: Image.Image, factor: int) -> Image.Image:
+    """Convert and reduce in strips, so that a huge photo is in memory only once."""
+    if factor == 1:
+        return _plain(image)
+    small = Image.new("RGB", (-(-image.width // factor), -(-image.height // factor)))
+    for top in range(0, image.height, 256 * factor):
+        strip = image.crop((0, top, image.width, min(top + 256 * factor, image.height)))
+        small.paste(_plain(strip).reduce(factor), (0, top // factor))
+    return small
+
+
+def _plain(image: Image.Image) -> Image.Image:
+    """Return 8-bit RGB, with grey behind whatever is transparent."""
+    if image.mode.startswith(("I", "F")):
+        tones = np.asarray(image, np.float32)
+        return Image.fromarray(
+            (tones * 255 / max(float(tones.max()), 1)).clip(0, 255).astype(np.uint8)
+        ).convert("RGB")
+    if image.has_transparency_data:
+        return Image.alpha_composite(Image.new("RGBA", image.size, "grey"), image.convert("RGBA")).convert(
+            "RGB"
+        )
+    if image.mode == "CMYK" and (inks := image.info.get("icc_profile")):
+        try:
+            screen = ImageCms.createProfile("sRGB")
+            return ImageCms.profileToProfile(image, io.BytesIO(inks), screen, outputMode="RGB") or image
+        except ImageCms.PyCMSError:
+            pass  # the plain conversion is nearly as good
+    return image.convert("RGB")
+
+
+def save_photo(path: Path | str, picture: Picture) -> None:
+    """Write a picture as PNG if its name ends so, and otherwise as JPEG."""
+    path = Path(path)
+    png = path.suffix.lower() == ".png"
+    if not png and max(picture.shape) > 65500:
+        raise PhotoError(f"{path}: the picture is too long for a JPEG file")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(cv2.imencode(".png" if png else ".jpg", picture)[1].tobytes())
+    except OSError as error:
+        raise PhotoError(f"{path}: can't be written: {error.strerror}") from error

@@ -1,0 +1,186 @@
+"""What the set-up learnt about one tray under one camera, and its file."""
+
+from __future__ import annotations
+
+import base64
+import json
+import math
+import os
+import tempfile
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from vision.colours import Look
+from vision.faces import Upright
+from vision.reading import COLOURS, Picture, SeenDie
+from vision.tray import Tray
+
+FORMAT, VERSION = "clever-cubed-profile", 1
+SIDES = ("left", "right", "top", "bottom")
+_MOST_BYTES, _MOST_SIDE = 8_000_000, 100_000
+
+
+class ProfileError(Exception):
+    """A profile can't be read or written. The text names the file and the cause."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Lengths are pixels of a picture of `width` × `height`. Each colour's first look is the taught one."""
+
+    width: int
+    height: int
+    die_size: float
+    upright: Upright
+    tray: Tray
+    looks: Mapping[str, tuple[Look, ...]]
+    platter_side: str = "left"
+
+    def __post_init__(self) -> None:
+        if self.platter_side not in SIDES:
+            raise ValueError(f"the platter's side is none of {', '.join(SIDES)}")
+
+    def fits(self, picture: Picture) -> bool:
+        """Whether the picture has the set-up's proportions, at any resolution that shows dice."""
+        zoom = picture.shape[1] / self.width
+        return bool(abs(picture.shape[0] / self.height / zoom - 1) < 0.02 and self.die_size * zoom >= 10)
+
+    def scaled_to(self, picture: Picture) -> Profile:
+        """Return the profile for the same view at this picture's resolution."""
+        height, width = picture.shape[:2]
+        zoom, (x, y) = width / self.width, self.upright.centre
+        upright = Upright((x * zoom, y * zoom), self.upright.middle, self.upright.slope / zoom)
+        return replace(self, width=width, height=height, die_size=self.die_size * zoom, upright=upright)
+
+    def save(self, path: Path | str) -> None:
+        """Write the file whole or not at all. A newer version's file is left as it is."""
+        path = Path(path)
+        try:
+            _refuse_newer(path, _document(path) if path.is_file() else {})
+        except ValueError:
+            pass  # a damaged file is what a new set-up replaces
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+                with (draft := Path(folder) / "profile").open("w", encoding="utf-8") as file:
+                    json.dump(_describe(self), file, indent=1)
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(path)
+        except OSError as error:
+            raise ProfileError(f"{path}: can't be written: {error.strerror}") from error
+
+    @staticmethod
+    def load(path: Path | str) -> Profile:
+        """Read a profile, or raise `ProfileError`."""
+        path = Path(path)
+        try:
+            document = _document(path)
+        except ValueError as error:
+            raise ProfileError(f"{path}: not a tray's profile: {error}") from error
+        _refuse_newer(path, document)
+        try:
+            return _parse(document)
+        except (KeyError, TypeError, ValueError, OverflowError, cv2.error) as error:
+            cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).splitlines()[0]
+            raise ProfileError(
+                f"{path}: the profile is damaged ({cause}); set up the camera again"
+            ) from error
+
+
+def nearest_first(dice: Iterable[SeenDie], side: str) -> list[SeenDie]:
+    """Order dice by their distance from one side of the picture."""
+    across, down = {"left": (1, 0), "right": (-1, 0), "top": (0, 1), "bottom": (0, -1)}[side]
+    return sorted(dice, key=lambda die: across * die.x + down * die.y)
+
+
+def _document(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise ProfileError(f"{path}: can't be read: {error.strerror}") from error
+    if not content.strip() or len(content) > _MOST_BYTES:
+        raise ValueError(
+            f"the file is over {_MOST_BYTES // 10**6} MB" if content.strip() else "the file is empty"
+        )
+    try:
+        document = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise ValueError("it is not JSON, or is cut short") from error
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise ValueError(f'its "format" is not "{FORMAT}"')
+    return document
+
+
+def _refuse_newer(path: Path, document: dict[str, Any]) -> None:
+    version = document.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise ProfileError(
+            f"{path}: profile version {version} is newer than this program's {VERSION}; update it"
+        )
+
+
+def _describe(profile: Profile) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "picture": [profile.width, profile.height],
+        "die_size": profile.die_size,
+        "platter_side": profile.platter_side,
+        "lean": vars(profile.upright),
+        "colours": {name: [vars(look) for look in profile.looks[name]] for name in COLOURS},
+        "outline": profile.tray.outline.tolist(),
+        "empty": base64.b64encode(cv2.imencode(".png", profile.tray.empty)[1].tobytes()).decode(),
+    }
+
+
+def _numbers(name: str, given: Any, count: int, least: float, most: float) -> Any:
+    fine = isinstance(given, list) and len(given) == count
+    if not fine or not all(
+        type(n) in (int, float) and math.isfinite(n) and least <= n <= most for n in given
+    ):
+        raise ValueError(f"{name} is out of range")
+    return tuple(given)
+
+
+def _parse(document: dict[str, Any]) -> Profile:
+    if document["version"] != VERSION:
+        raise ValueError("its version is unknown")
+    width, height = map(int, _numbers("picture", document["picture"], 2, 16, _MOST_SIDE))
+    (size,) = _numbers("die_size", [document["die_size"]], 1, 8, min(width, height))
+    lean = document["lean"]
+    upright = Upright(
+        _numbers("lean", lean["centre"], 2, -_MOST_SIDE, _MOST_SIDE),
+        _numbers("lean", lean["middle"], 2, -5, 5),
+        *_numbers("lean", [lean["slope"]], 1, -1, 1),
+    )
+    looks = {
+        name: tuple(
+            Look(_numbers(name, look["body"], 3, 0, 1), _numbers(name, look["paint"], 3, 0, 1))
+            for look in document["colours"][name][:2]
+        )
+        for name in COLOURS
+    }
+    outline = np.array([_numbers("outline", corner, 2, 0, 1) for corner in document["outline"]], float)
+    if not all(looks.values()) or len(outline) < 3:
+        raise ValueError("a colour or the outline is empty")
+    tray = Tray(_small_picture(document["empty"]), outline)
+    return Profile(width, height, size, upright, tray, looks, document["platter_side"])
+
+
+def _small_picture(text: str) -> Picture:
+    png = base64.b64decode(text)
+    sides = [int.from_bytes(png[at : at + 4]) for at in (16, 20)]
+    whole = (
+        png.startswith(b"\x89PNG") and png.endswith(b"IEND\xaeB`\x82") and all(16 <= n <= 4000 for n in sides)
+    )
+    picture = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR) if whole else None
+    if picture is None:
+        raise ValueError("the empty tray's picture is unreadable")
+    return np.asarray(picture, np.uint8)

@@ -1,0 +1,46 @@
+"""Whether a picture is fit to read at all."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.faces import Face
+from vision.finding import shrink
+from vision.networks import Array
+
+_DARKEST = 42  # of 255: below this even the brightest thing drowns in a small sensor's noise
+_MOST_BLUR = 0.065  # in die edges: beyond this the pips of a 6 run together
+
+
+def reduced(picture: Array, longest: int) -> Array:
+    """Return the picture with no side longer than this."""
+    zoom = min(1, longest / max(picture.shape[:2]))
+    return shrink(picture, *(max(1, round(side * zoom)) for side in picture.shape[1::-1]))
+
+
+def is_dark(picture: Array, margin: float = 1) -> bool:
+    """Whether nothing in the picture is bright, apart from specks."""
+    step = max(1, max(picture.shape[:2]) // 160)
+    return int(cv2.blur(np.ascontiguousarray(picture[::step, ::step]), (3, 3)).max()) < _DARKEST * margin
+
+
+def is_blurred(picture: Array, faces: Sequence[Face]) -> bool:
+    """Judge by the pips where dice were read, or else by the picture's sharpest edges."""
+    if faces and np.median([face.pips.blur for face in faces]) > _MOST_BLUR:
+        return True
+    if 2 * sum(face.sure for face in faces) > len(faces):
+        return False
+    grey = cv2.cvtColor(reduced(picture, 480), cv2.COLOR_BGR2GRAY).astype(np.float32)
+    fine, coarse = (_steepest(cv2.GaussianBlur(grey, (0, 0), blur)) for blur in (0.8, 2.5))
+    return bool(((coarse > 1.5) & (fine < 1.5 * coarse)).any())  # smoothing hardly flattens a blurred edge
+
+
+def _steepest(grey: Array) -> Array:
+    """Return the steepest slope in each of four directions, since shaking blurs only one."""
+    across, down = (cv2.Sobel(grey, cv2.CV_32F, *order, scale=1 / 8) for order in ((1, 0), (0, 1)))
+    return np.array(
+        [abs(slope).max() for slope in (across, down, 0.7 * (across + down), 0.7 * (across - down))]
+    )

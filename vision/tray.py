@@ -1,0 +1,135 @@
+"""The tray as it was set up, and how a later picture differs: light, a moved camera, something in the way."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.faces import Face
+from vision.finding import shrink
+from vision.networks import Array
+
+DIE_PIXELS = 6  # a die's edge in the small picture of the empty tray
+_NUDGE = 0.7  # in die edges: a tray that is pushed less far than this hasn't moved
+_LOGS = np.log(np.arange(256) + 12).astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """`gain` is the light now, against the set-up's. The maps have the small picture's size."""
+
+    gain: Array
+    moved: bool
+    differs: Array  # unlike the empty tray in any way, shadows included
+    recoloured: Array  # unlike it in a way that no shadow explains
+
+
+@dataclass(frozen=True, eq=False)
+class Tray:
+    """A small picture of the empty tray, and its floor's outline as shares of the width and height."""
+
+    empty: Array
+    outline: Array
+
+    def __eq__(self, other: object) -> bool:
+        same = isinstance(other, Tray) and np.array_equal(self.empty, other.empty)
+        return same and isinstance(other, Tray) and np.array_equal(self.outline, other.outline)
+
+    @cached_property
+    def floor(self) -> Array:
+        """Where the floor is, in the small picture."""
+        mask = np.zeros(self.empty.shape[:2], np.uint8)
+        cv2.fillConvexPoly(mask, (self.outline * mask.shape[::-1]).round().astype(np.int32), (1,))
+        return mask
+
+    def box(self, picture: Array, margin: float) -> tuple[slice, slice]:
+        """Return the rows and columns that show the floor, with a margin in pixels."""
+        corners = self.outline * picture.shape[1::-1]
+        (left, top), (right, bottom) = (corners.min(0) - margin).clip(0), corners.max(0) + margin
+        return slice(int(top), int(bottom) + 1), slice(int(left), int(right) + 1)
+
+    def holds(self, picture: Array, face: Face) -> bool:
+        """Whether a die is in the tray. The rim hides some floor, and a top face stands out beyond it."""
+        corners = (self.outline * picture.shape[1::-1]).astype(np.float32)
+        return cv2.pointPolygonTest(corners, face.centre.tolist(), True) > -0.9 * face.size
+
+    def compare(self, picture: Array, faces: Sequence[Face]) -> Change:
+        """Compare a picture with the empty tray, apart from its dice."""
+        small = shrink(picture, *self.empty.shape[1::-1])
+        free = 1 - footprints(small, picture, faces, 1.0)
+        now, then = cv2.LUT(small, _LOGS), cv2.LUT(self.empty, _LOGS)
+        sample = (slice(None, None, 3),) * 2
+        ratios = (small[sample] + np.float32(2)) / (self.empty[sample] + np.float32(2))
+        gain = np.median(ratios.reshape(-1, 3), axis=0)
+        lit = cv2.LUT(cv2.transform(self.empty, np.diag(gain)), _LOGS)
+        blue, green, red = cv2.split(cv2.blur(now - lit, (3, 3)))
+        most, least = np.maximum(np.maximum(blue, green), red), np.minimum(np.minimum(blue, green), red)
+        differs, recoloured = (
+            np.maximum(most, -least) > 0.1,
+            most - least > 0.3 + 0.45 * abs(most + least) / 2,
+        )
+        return Change(gain, _moved(now, then, free), differs * free, recoloured * free)
+
+
+def footprints(small: Array, picture: Array, faces: Sequence[Face], radius: float) -> Array:
+    """Mark the dice of a picture in a smaller one, as discs with a radius in die edges."""
+    mask, zoom = np.zeros(small.shape[:2], np.uint8), small.shape[1] / picture.shape[1]
+    for face in faces:
+        x, y = (face.centre + face.lean * face.size / 2) * zoom
+        cv2.circle(mask, (int(x), int(y)), math.ceil(face.size * zoom * radius), (1,), -1)
+    return mask
+
+
+def _edges(logs: Array, free: Array) -> Array:
+    fine = cv2.GaussianBlur(logs, (0, 0), 1) - cv2.blur(logs, (9, 9))
+    return np.asarray(cv2.transform(fine, np.full((1, 3), 1 / 3)).clip(-0.15, 0.15) * free)
+
+
+def _moved(now: Array, then: Array, free: Array) -> bool:
+    """The tray has moved if its edges match better elsewhere, or nowhere. A bare table can't tell."""
+    now, then = _edges(now, free), _edges(then, free)
+    if then.std() < 0.008:
+        return False
+    reach, nudge = 3 * DIE_PIXELS, round(_NUDGE * DIE_PIXELS)
+    matches = cv2.matchTemplate(np.pad(now, reach), then, cv2.TM_CCORR)
+    matches /= np.linalg.norm(now) * np.linalg.norm(then) + 1e-6
+    in_place = matches[reach - nudge : reach + nudge + 1, reach - nudge : reach + nudge + 1].max()
+    return bool(in_place < 0.35 or matches.max() > in_place + 0.05)
+
+
+def learn_tray(picture: Array, faces: Sequence[Face], empty: Array | None) -> Tray:
+    """Learn the tray from the dice on it. With no picture of it empty, the dice are painted out."""
+    zoom = DIE_PIXELS / float(np.median([face.size for face in faces]))
+    size = [max(16, round(side * zoom)) for side in picture.shape[1::-1]]
+    small = shrink(picture, *size)
+    if empty is None:
+        bare = cv2.inpaint(small, footprints(small, picture, faces, 1.2), 3, cv2.INPAINT_TELEA)
+    else:  # under the light in which the colours are learnt
+        bare = shrink(empty, *size)
+        bare = cv2.transform(bare, np.diag(np.median(((small + 2.0) / (bare + 2.0)).reshape(-1, 3), axis=0)))
+    return Tray(bare, _outline(bare, footprints(small, picture, faces, 0.5)))
+
+
+def _outline(bare: Array, dice: Array) -> Array:
+    """Grow the floor from between the dice, over all that has its colours in light or in shade.
+
+    Too large an outline costs a little time, too small a one costs questions. So this is generous.
+    """
+    between = np.zeros_like(dice)
+    cv2.fillConvexPoly(between, cv2.convexHull(np.argwhere(dice)[:, ::-1].astype(np.int32)), (1,))
+    logs = cv2.blur(cv2.LUT(bare, _LOGS), (3, 3))
+    level = logs.mean(2, keepdims=True)
+    traits = np.concatenate([logs - level, level], axis=2)
+    least, most = np.percentile(traits[between > 0], (1, 99), axis=0)
+    shade = (least[3] - level).clip(0)
+    slack = np.concatenate([np.repeat(0.07 + 0.3 * shade, 3, axis=2), np.full_like(level, 0.6)], axis=2)
+    alike = ((traits > least - slack) & (traits < most + slack)).all(2).astype(np.uint8)
+    regions = cv2.connectedComponents(alike | between, connectivity=4)[1]
+    floor = np.argwhere(regions == regions[between > 0][0])[:, ::-1].astype(np.int32)
+    corners = cv2.approxPolyDP(cv2.convexHull(floor), 0.7, True).reshape(-1, 2)
+    return np.asarray(((corners + 0.5) / bare.shape[1::-1]).round(4))
