@@ -108,7 +108,7 @@ check_release() {
     local as_account=(runuser -u "$ACCOUNT" -- env -C "$scratch" HOME="$scratch" KIVY_NO_ARGS=1 KIVY_LOG_MODE=PYTHON)
     run chown "$ACCOUNT" "$scratch"
     run "${as_account[@]}" "$release/bin/python" -c "import $modules"
-    run "${as_account[@]}" "$release/bin/$NAME" --version
+    run "${as_account[@]}" "$release/bin/$NAME" simulate --player random --games 1 --seed 1
 }
 
 # Installs a release's own copies of the files, so that going back to it brings them back too.
@@ -158,7 +158,7 @@ clean_up() {
 
 install_app() {
     check_system
-    modules="cv2, kivy, gpiozero, companion.rules, companion.devices"
+    modules="cv2, kivy, gpiozero, companion.devices, vision.reader"
     previous=$(readlink "$APP/current") || previous=""
     install_packages
     make_account

@@ -54,7 +54,7 @@ def test_upgrades_keep_one_old_version_and_nothing_touches_the_games(machine):
 
 
 @pytest.mark.parametrize(
-    "step", ["apt-get install", "pip install", "import cv2", "--version", "first screen"]
+    "step", ["apt-get install", "pip install", "import cv2", "simulate", "first screen"]
 )
 def test_a_failed_upgrade_leaves_the_old_version_in_use(machine, step):
     installed(machine)
