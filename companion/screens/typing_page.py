@@ -52,7 +52,15 @@ class TypingPage(Page):
         fitting = [offer for offer in self._offers if offer.casefold().startswith(typed)]
         for offer, place in zip(fitting, offers.columns(3 if c.upright else 5, 6), strict=False):
             button(c, f"offer:{offer}", place, offer, partial(self._take, offer), cut=True)
-        self._keys(c, body.split_bottom(min(body.h, 290))[0])
+        if self.viewer.is_table:
+            self._keys(c, body.split_bottom(min(body.h, 290))[0])
+        else:  # a phone lays a field of its own over this target, and brings its own keys
+            c.tap("field", field, lambda: None, snaps=False, label=self.title)
+
+    def rewrite(self, text: str) -> None:
+        """Replace the whole text."""
+        self.text = ""
+        self.type(text)
 
     def type(self, text: str) -> None:
         kept = "" if self._replacing else self.text
@@ -103,4 +111,4 @@ class TypingPage(Page):
         switch, space = last.split_left(last.w * 0.2, 4)
         turn = partial(setattr, self, "_set", (self._set + 1) % 3)
         button(c, "signs", switch, ("123", "àéñ", "abc")[self._set], turn)
-        button(c, "space", space._replace(w=space.w * 0.75), _("Space"), partial(self.type, " "))
+        button(c, "space", space, _("Space"), partial(self.type, " "))

@@ -57,6 +57,11 @@ class Viewer:
     def page(self) -> Page:
         return self.pages[-1] if self.pages else self._root()
 
+    @property
+    def stamp(self) -> Hashable:
+        """The stamp that a scene drawn now would have."""
+        return self.page, self.page.stamp()
+
     def plays(self, seat: int) -> bool:
         """Tell whether this screen may move for a seat."""
         return self.seats is None or seat in self.seats
@@ -162,7 +167,7 @@ class Viewer:
             canvas.layer(())
             canvas.box(canvas.rect, theme.SHADE, 0)
             stack[-1].draw(canvas)
-        return canvas.scene((stack[-1], stack[-1].stamp()))
+        return canvas.scene(self.stamp)
 
     def _handle(self, job: Callable[[], object]) -> None:
         def spoken() -> None:

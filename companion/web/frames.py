@@ -1,0 +1,117 @@
+"""Scenes as JSON, in parts that are encoded once for all phones and sent only when they change."""
+
+import io
+import json
+from base64 import b64encode
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import count
+from typing import Any
+from weakref import WeakValueDictionary
+
+from PIL import Image
+
+from companion.scene import fonts
+from companion.scene.shapes import Box, Icon, Layer, Line, Picture, Rect, Scene, Text
+
+_PICTURE_WIDTHS = (192, 400, 800)  # few, so that phones of different sizes share one JPEG
+dumps = json.JSONEncoder(separators=(",", ":")).encode
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """`source` is kept because a picture is known by its array's address."""
+
+    number: int
+    text: str
+    source: object
+
+
+@dataclass(frozen=True)
+class View:
+    """All that a page shows, with each target's label by its key."""
+
+    size: tuple[float, float]
+    layers: tuple[Part, ...]
+    targets: Part
+    labels: dict[str, str]
+
+
+class Encoder:
+    """A part is remembered for just as long as some phone shows it."""
+
+    def __init__(self) -> None:
+        self._parts: WeakValueDictionary[Hashable, Part] = WeakValueDictionary()
+        self._numbers = count(1)
+
+    def view(self, scene: Scene) -> View:
+        targets = tuple([(target.key, target.rect, target.snaps, target.label) for target in scene.targets])
+        return View(
+            (scene.width, scene.height),
+            tuple([self._layer(layer) for layer in scene.layers]),
+            self._part(targets, lambda: _listed(map(_target, targets))),
+            {target.key: target.label for target in scene.targets},
+        )
+
+    def _layer(self, layer: Layer) -> Part:
+        if not isinstance(picture := layer[0], Picture):  # a picture is always a layer of its own
+            return self._part(layer, lambda: _listed(map(_shape, layer)))
+        width = next((w for w in _PICTURE_WIDTHS if w >= 2 * picture.rect.w), _PICTURE_WIDTHS[-1])
+        jpeg = self._part((id(picture.pixels), width), partial(_jpeg, picture, width), picture)
+        return self._part(layer, lambda: dumps([["picture", *_rounded(*picture.rect), jpeg.text]]), jpeg)
+
+    def _part(self, key: Hashable, encode: Callable[[], str], source: object = None) -> Part:
+        part = self._parts.get(key)
+        if part is None:
+            part = self._parts[key] = Part(next(self._numbers), encode(), source)
+        return part
+
+
+def frame(number: int, view: View, before: View | None, extras: dict[str, object]) -> str:
+    """Return the message that turns the view before into this one."""
+    known = {*before.layers, before.targets} if before else set()
+    new = dict.fromkeys(part for part in (*view.layers, view.targets) if part not in known)
+    layers = [part.number for part in view.layers]
+    head = {"frame": number, "size": view.size, "layers": layers, "targets": view.targets.number} | extras
+    parts = ",".join(f'"{part.number}":{part.text}' for part in new)
+    return f'{dumps(head)[:-1]},"parts":{{{parts}}}}}'
+
+
+def _listed(items: "map[str]") -> str:
+    return f"[{','.join(items)}]"
+
+
+def _rounded(*lengths: float) -> list[float]:
+    return [int(length) if length % 1 == 0 else round(length, 1) for length in lengths]
+
+
+@lru_cache(maxsize=4096)
+def _target(target: tuple[str, Rect, bool, str]) -> str:
+    key, rect, snaps, label = target
+    return dumps([key, *_rounded(*rect), int(snaps), label])
+
+
+@lru_cache(maxsize=12_000)
+def _shape(shape: Any) -> str:
+    match shape:
+        case Box(rect, colour, radius, line):
+            return dumps(["box", *_rounded(*rect, radius, line), colour])
+        case Text(x, y, text, size, colour, bold):
+            # With the width, a letter that the phone takes from a font of its own can't overrun its place.
+            width = fonts.width(text, size, bold)
+            return dumps(["text", *_rounded(x, y, size, width), int(bold), colour, text])
+        case Icon(x, y, name, size, colour):
+            return dumps(["icon", *_rounded(x, y, size), colour, name])
+        case Line(points, colour, width):
+            return dumps(["line", width, colour, [_rounded(*point) for point in points]])
+    raise TypeError(f"{type(shape).__name__} is not a shape that a page can draw")
+
+
+def _jpeg(picture: Picture, width: int) -> str:
+    step = max(1, picture.pixels.shape[1] // (2 * width))
+    image = Image.fromarray(picture.pixels[::step, ::step])
+    image.thumbnail((width, 2 * width), Image.Resampling.BILINEAR, reducing_gap=1.0)
+    file = io.BytesIO()
+    Image.merge("RGB", image.split()[::-1]).save(file, "JPEG", quality=72)
+    return b64encode(file.getvalue()).decode()

@@ -1,0 +1,33 @@
+"""How much the table takes from the network. docs/phones.md states the same figures."""
+
+import time
+from collections.abc import Callable
+
+MESSAGE_BYTES = 1024
+MESSAGES_A_SECOND = 40  # from one phone
+MESSAGES_AT_ONCE = 120
+PHONES = 32  # a phone that holds a seat gets in even beyond this
+HEADER_BYTES = 8192
+REQUESTS_A_SECOND = 30  # from one address
+REQUESTS_AT_ONCE = 200
+CONNECTIONS = 256
+CONNECTIONS_AN_ADDRESS = 64
+PATIENCE = 10.0  # seconds for a request and its answer, and for a phone's greeting
+FRAMES_AHEAD = 12  # sent and not yet confirmed; the page confirms every fourth
+
+
+class Allowance:
+    """Fills at a steady rate up to a brim, and each use takes one."""
+
+    def __init__(self, rate: float, brim: float, clock: Callable[[], float] = time.monotonic) -> None:
+        self._rate, self._brim, self._clock = rate, brim, clock
+        self._left, self._at = brim, clock()
+
+    def take(self) -> bool:
+        """Return whether there was one to take."""
+        now = self._clock()
+        self._left, self._at = min(self._brim, self._left + (now - self._at) * self._rate), now
+        if self._left < 1:
+            return False
+        self._left -= 1
+        return True

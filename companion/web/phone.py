@@ -1,0 +1,151 @@
+"""One phone: its viewer, the frames that it was sent, and what its taps still mean."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from companion.i18n import _, speaking
+from companion.scene.shapes import Scene, units_per_pixel
+from companion.screens.typing_page import TypingPage
+from companion.screens.viewer import Viewer
+from companion.web import frames, limits
+from companion.web.frames import Encoder, View
+from companion.web.messages import Message, Preview, Seen, Size, Tap, Write, page_texts
+
+if TYPE_CHECKING:
+    from companion.web.site import Line
+
+_REMEMBERED = 64  # frames; a finger may rest on the screen while others move
+_STEP = 20  # scene units
+
+
+@dataclass
+class _Sent:
+    """What a frame's targets meant, and which of them were tapped."""
+
+    stamp: Hashable
+    labels: dict[str, str]
+    tapped: set[str] = field(default_factory=set)
+
+
+class Phone:
+    """It outlasts its line, so that a page that was open is still open after a locked screen."""
+
+    def __init__(self, viewer: Viewer, encoder: Encoder) -> None:
+        self.viewer = viewer
+        self.line: Line | None = None
+        self._encoder = encoder
+        self._sent: dict[int, _Sent] = {}
+        self._frame = self._seen = self._acted = 0
+        self._view: View | None = None
+        self._scene: Scene | None = None
+        self._revision: int | None = None
+        self._language: str | None = None
+        self._touched: str | None = None
+        self._owed = self._download = False
+        viewer.download = self._save_record
+
+    @property
+    def behind(self) -> bool:
+        """Whether it may need a frame. For a phone that has stopped taking them, none is even drawn."""
+        if self.line is None or self._frame - self._seen >= limits.FRAMES_AHEAD:
+            return False
+        return self._revision != self.viewer.app.inbox.revision or bool(self.viewer.pages)
+
+    def connect(self, line: Line | None) -> None:
+        """Begin afresh on another line, or on none."""
+        self.line, self._seen = line, self._frame
+        self._view = self._scene = self._revision = self._language = None
+        self._sent.clear()
+        self._preview(None)
+
+    def hear(self, message: Message) -> None:
+        match message:
+            case Size():
+                self.viewer.resize(*_fitted(message))
+                self._revision = None
+            case Preview(key):
+                self._preview(key)
+            case Seen(frame):
+                self._seen = max(self._seen, min(frame, self._frame))
+            case Tap(frame, key):
+                self._tap(frame, key)
+            case Write(frame, text):
+                page, sent = self.viewer.page, self._sent.get(frame)
+                if isinstance(page, TypingPage) and sent and sent.stamp == self.viewer.stamp:
+                    page.rewrite(text)
+                    self.viewer.changed()
+
+    def next_frame(self, shared: dict[Hashable, View]) -> str | None:
+        """Return the message that brings the page up to date. `shared` holds what other watchers now see."""
+        viewer = self.viewer
+        self._revision, stamp = viewer.app.inbox.revision, viewer.stamp
+        view = self._look(shared)
+        if view == self._view and stamp == self._sent[self._frame].stamp and not self._owed:
+            return None
+        self._frame += 1
+        self._sent[self._frame] = _Sent(stamp, view.labels)
+        self._sent.pop(self._frame - _REMEMBERED, None)
+        before, self._view, self._owed = self._view, view, False
+        return frames.frame(self._frame, view, before, self._extras())
+
+    def _look(self, shared: dict[Hashable, View]) -> View:
+        viewer = self.viewer
+        if viewer.seats or viewer.pages or self._touched:
+            scene, last = viewer.scene(), self._scene
+            self._scene = scene
+            return self._view if self._view and scene is last else self._encoder.view(scene)
+        self._scene = None
+        likeness = viewer.size, viewer.language, viewer.page.stamp(), viewer.game_page.message
+        if likeness not in shared:
+            shared[likeness] = self._encoder.view(viewer.scene())
+        return shared[likeness]
+
+    def _extras(self) -> dict[str, object]:
+        extras: dict[str, object] = {}
+        if self._language != self.viewer.language:
+            self._language = self.viewer.language
+            with speaking(self._language):
+                extras["texts"] = page_texts()
+        if isinstance(page := self.viewer.page, TypingPage):
+            extras["field"] = {"text": page.text, "limit": page.limit}
+        if self._download:
+            extras["download"], self._download = True, False
+        return extras
+
+    def _preview(self, key: str | None) -> None:
+        self._touched, self._revision = key, None
+        self.viewer.preview(key)
+
+    def _tap(self, frame: int, key: str) -> None:
+        viewer, sent = self.viewer, self._sent.get(frame)
+        self._preview(None)
+        self._owed = True  # each tap is answered with a frame, so the same tap on the same frame is a repeat
+        if sent and (key in sent.tapped or key not in sent.labels):
+            return
+        scene = viewer.scene()
+        target = scene.target(key)
+        if sent and target and (scene.stamp, target.label) == (sent.stamp, sent.labels[key]):
+            sent.tapped.add(key)
+            self._acted = self._frame
+            viewer.tap(key, sent.stamp)
+        elif frame > self._acted:  # otherwise its own last tap is what changed the situation
+            with speaking(viewer.language):
+                viewer.game_page.say(_("The game moved on before that tap. Look again."))
+            viewer.changed()
+
+    def _save_record(self) -> None:
+        self._download = True
+
+
+def _fitted(size: Size) -> tuple[float, float]:
+    """Return a scene's size, in steps: similar phones then share their frames, at a sliver of margin."""
+    scale = units_per_pixel(size.width, size.height)
+    least = (800, 480) if size.width >= size.height else (400, 710)
+    width, height = (
+        low + min(side * scale - low + 0.01, low / 2) // _STEP * _STEP
+        for side, low in zip((size.width, size.height), least, strict=True)
+    )
+    return width, height
