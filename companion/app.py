@@ -58,6 +58,7 @@ class App:
         self.inbox = Inbox(strict=strict)
         self.library = Library(data)
         self.settings, mistakes = stored_settings.load(data)
+        self.started_with = self.settings
         self.notices: list[Callable[[], str]] = [mistake.__str__ for mistake in mistakes]
         self.services: list[Service] = []
         self.worker = Worker(self.inbox, "work")
@@ -136,9 +137,17 @@ class App:
 
     def use_profile(self, profile: Profile) -> None:
         """Read with a profile from now on, and store it unless it is the virtual tray's."""
+        from vision.profile import ProfileError
+
+        def store() -> None:
+            try:
+                profile.save(self.data / PROFILE_FILE)
+            except ProfileError as error:
+                raise BadInput(str(error)) from error
+
         self.lookout.use(profile)
         if not self.throwing.tray:
-            self.worker.do(partial(profile.save, self.data / PROFILE_FILE), failed=self._not_stored)
+            self.worker.do(store, failed=self._not_stored)
 
     def step(self, wait: float = 0) -> None:
         """Do one round of the app's work, waiting up to some seconds for any."""

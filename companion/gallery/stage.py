@@ -1,5 +1,6 @@
 """An app with a viewer, and ways to bring both into any state."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
@@ -14,6 +15,7 @@ from companion.rules import Game, Move, Record, Setup
 from companion.screens.viewer import Viewer
 from companion.table.timeline import Timeline
 from companion.table.words import outcome
+from vision.reading import Sight
 
 NAMES = ("Zoë", "Maximiliane-Charlotte", "[b]Zoë'骰", "Ben")
 
@@ -63,6 +65,12 @@ class Stage:
             self.viewer.touch(target.rect.cx, target.rect.cy)
             self.viewer.lift(target.rect.cx, target.rect.cy)
             self.app.settle()
+
+    def see(self, sight: Sight) -> None:
+        """Have the lookout report this sight, as if from a frame that was taken just now."""
+        self.app.lookout.present = True
+        self.app.lookout.report(sight, time.monotonic())
+        self.app.settle()
 
     def close(self) -> None:
         self.app.close()

@@ -12,7 +12,7 @@ def die(
     c: Canvas, x: float, y: float, size: float, colour: str, number: int | None, *, dim: bool = False
 ) -> None:
     """Draw a die around a point, with its colour's symbol at the corner, or in the place of a number."""
-    body = theme.mix(theme.CARD, theme.COLOURS[colour], 0.45) if dim else theme.COLOURS[colour]
+    body = theme.mix(theme.CARD, theme.COLOURS[colour], 0.58) if dim else theme.COLOURS[colour]
     face(c, x, y, size, body, number)
     if not number:
         c.icon(x, y, _shape(colour), size * 0.5, theme.INK)

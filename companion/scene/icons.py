@@ -53,6 +53,7 @@ def _pips(*places: int) -> tuple[Part, ...]:
 
 _UNDO = (_line(8, 4, 3.5, 8.5, 8, 13), _line(4, 8.5, *_arc(14.5, 14, 5.5, -90, 90), 8, 19.5))
 _BACK = (_line(15, 5, 8, 12, 15, 19, width=2.8),)
+_FIRST = (_line(18, 5, 11, 12, 18, 19, width=2.8), _line(6, 5, 6, 19, width=2.8))
 _RING = _line(*_arc(12, 12, 9.5), width=2)
 
 ICONS: Final[dict[str, tuple[Part, ...]]] = {
@@ -114,6 +115,14 @@ ICONS: Final[dict[str, tuple[Part, ...]]] = {
     "redo": _mirrored(_UNDO),
     "back": _BACK,
     "next": _mirrored(_BACK),
+    "first": _FIRST,
+    "last": _mirrored(_FIRST),
+    "bin": (
+        _line(3.5, 6.5, 20.5, 6.5, width=2.2),
+        _line(9, 6, 9, 3, 15, 3, 15, 6, width=2),
+        _line(5.5, 7, 7, 21, 17, 21, 18.5, 7, width=2.2),
+        _line(12, 11, 12, 17, width=2),
+    ),
     "up": (_line(5, 15, 12, 8, 19, 15, width=2.8),),
     "down": (_line(5, 9, 12, 16, 19, 9, width=2.8),),
     "plus": (_line(12, 4, 12, 20, width=3), _line(4, 12, 20, 12, width=3)),

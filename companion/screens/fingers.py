@@ -24,7 +24,7 @@ def keys_for(viewer: Viewer, move: Move) -> Iterator[str]:
 
     if move.joker:
         yield "joker"
-    if move.die:
+    if move.die and move.die != page.selection.die:
         yield f"die:{move.die}"
     if lit().mark != mark:
         yield "seven" if mark.area == "blue" else f"pink-number:{mark.number}"

@@ -30,7 +30,6 @@ def draw_keypad(
                 art.face(c, place.cx, place.cy, size, colour, number)
             else:
                 ground = theme.mix(theme.CARD, colour, 0.12 if die in numbers else 0.3)
+                pips = theme.mix(ground, colour, 0.6) if die in numbers else colour
                 c.box(place.centred(size, size), ground, size * 0.22)
-                c.icon(
-                    place.cx, place.cy, f"pips{number}", size * 0.92, theme.EDGE if die in numbers else colour
-                )
+                c.icon(place.cx, place.cy, f"pips{number}", size * 0.92, pips)

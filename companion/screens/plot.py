@@ -1,6 +1,6 @@
 """A line chart."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from companion.scene import theme
@@ -23,12 +23,12 @@ def draw_plot(
     ticks: Sequence[tuple[float, str]],
     *,
     from_zero: bool = True,
-) -> None:
-    """Draw lines over a grid. `ticks` label places along the bottom."""
+) -> Callable[[float, float], tuple[float, float]]:
+    """Draw lines over a grid, and return where a point lies. `ticks` label places along the bottom."""
     c.box(rect, theme.CARD, 10)
     points = [point for line in series for point in line.points]
     if not points:
-        return
+        return lambda x, y: (rect.cx, rect.cy)
     field = Rect(rect.x + 38, rect.y + 14, rect.w - 54, rect.h - 38)
     xs, ys = [x for x, _ in points] + [x for x, _ in ticks], [y for _, y in points]
     least = 0 if from_zero else min(ys)
@@ -52,3 +52,4 @@ def draw_plot(
         c.line(placed, line.colour, 2.5)
         for x, y in placed if line.sign else ():
             c.icon(x, y, line.sign or "", 10, line.colour)
+    return place

@@ -81,14 +81,8 @@ class Lookout:
 
     def use(self, profile: Profile | None) -> None:
         """Read with another profile from now on."""
-        self.profile, expected = profile, self._expected
-
-        def change(watcher: Watcher, reader: Reader) -> None:
-            reader.profile = profile
-            watcher.expect(())
-            watcher.expect(expected)
-
-        self._order(change)
+        self.profile = profile
+        self._order(lambda watcher, reader: setattr(reader, "profile", profile))
 
     def ask(self) -> float:
         """Have a frame from after this moment reported even if nothing changed, and return the moment."""
@@ -113,8 +107,11 @@ class Lookout:
         self._inbox.post(report)
 
     def _report(self, epoch: int, sight: Sight, at: float) -> None:
-        if epoch != self._epoch:
-            return
+        if epoch == self._epoch:
+            self.report(sight, at)
+
+    def report(self, sight: Sight, at: float) -> None:
+        """Take what was seen in a frame of that time."""
         before, self.sight = self.sight, sight
         if at >= self._asked_at:
             self._asked_at = math.inf

@@ -54,11 +54,19 @@ def of_correction(timeline: Timeline) -> News:
     return News(len(timeline.events), (), lambda: _("The throw is corrected."), len(timeline.events))
 
 
-def told(timeline: Timeline, index: int) -> str:
+def told(timeline: Timeline, index: int, *, named: bool = True) -> str:
     """Describe an event, with the player's name if there are several."""
     game = timeline.states[index]
     text = words.describe(game, timeline.events[index])
-    return text if len(game.players) == 1 else f"{game.setup.players[timeline.seat_of(index) - 1]}: {text}"
+    return (
+        f"{_short_name(game, timeline.seat_of(index))}: {text}" if named and len(game.players) > 1 else text
+    )
+
+
+def _short_name(game: Game, seat: int) -> str:
+    """A long name would leave no room for the move."""
+    name = game.setup.players[seat - 1]
+    return name if len(name) <= 10 else name[:8].rstrip() + "…"
 
 
 def _moved(before: Game, after: Game) -> tuple[Die, ...]:
@@ -72,22 +80,24 @@ def _place(game: Game, die: Die) -> int:
 
 def _played(timeline: Timeline, first: int) -> str:
     return " · ".join(
-        part for index in range(first, len(timeline.events)) for part in _parts(timeline, index)
+        part for index in range(first, len(timeline.events)) for part in _parts(timeline, index, first)
     )
 
 
-def _parts(timeline: Timeline, index: int) -> Iterator[str]:
+def _parts(timeline: Timeline, index: int, first: int) -> Iterator[str]:
     event, before, after = timeline.events[index], timeline.states[index], timeline.states[index + 1]
     if isinstance(event, Throw):
         if not before.active:
             yield _("To the platter: {dice}").format(dice=words.dice_names(after.dice.platter))
         return
+    earlier = timeline.events[index - 1] if index > first else None
+    named = not (isinstance(earlier, Move) and earlier.seat == event.seat and earlier.mark)
     if event.kind == "pass" and len(before.legal_moves(event.seat)) == 1:
-        yield _("Nothing fits for {name}: pass").format(name=before.setup.players[event.seat - 1])
+        yield _("Nothing fits for {name}: pass").format(name=_short_name(before, event.seat))
     elif event.mark:
-        yield f"{told(timeline, index)} ({words.earnings(before, event)})"
+        yield f"{told(timeline, index, named=named)} ({words.earnings(before, event)})"
     elif event.kind != "done" and not (event.seat in timeline.away and not after.dice.final):
-        yield told(timeline, index)
+        yield told(timeline, index, named=named)
     if event.kind in ("pick", "pass") and event.seat == before.active:
         if event.die and event.seat in timeline.computer:
             field = ROMAN[len(before.dice.fields)]

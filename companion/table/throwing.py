@@ -106,11 +106,13 @@ class Throwing:
         """Return a die as the camera sees it."""
         return self._seen_dice.get(die)
 
-    def shake(self) -> None:
-        """Throw the virtual dice, once for each throw of the game."""
-        if self.tray and self._dice and not self._shaken and not self.held:
-            self._shaken = True
-            self.tray.throw(self._dice)
+    def shake(self) -> dict[Die, int]:
+        """Throw the virtual dice, once for each throw of the game, and return how they fell."""
+        if not self.tray or self._shaken or self.held or not self._dice:
+            return {}
+        self._shaken = True
+        fallen = self.tray.throw(self._dice)
+        return {die: fallen[die] for die in self._dice}
 
     def press(self) -> None:
         """Confirm the throw: the button, the space bar and the screen all come here."""
@@ -210,7 +212,7 @@ class Throwing:
             return
         if any(problem.kind is Trouble.HAND for problem in self._troubles):
             return
-        if self._shaken and self._unmoved:  # the virtual dice have yet to roll
+        if self._shaken and (self._unmoved or not self._seen_dice):  # the virtual dice have yet to roll
             return
         self._pressed_at, self._asked = None, True
         if self.stage == "ready":

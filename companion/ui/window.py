@@ -34,6 +34,7 @@ class Touchscreen(Widget):  # type: ignore[misc]
         self._painter = Painter()
         self._finger: object = None
         self._spaces = 0
+        self.deaf = False  # to everything but the demo's own hand
         self._sized: tuple[int, int] | None = None
         self.canvas.add(self._painter.context)
         with self.canvas.after:
@@ -100,6 +101,8 @@ class Touchscreen(Widget):  # type: ignore[misc]
         return Image.frombytes("RGBA", (width, height), pixels, "raw", "RGBA", 0, -1).convert("RGB")
 
     def on_touch_down(self, touch: Any) -> bool:
+        if self.deaf and touch.device != "hand":
+            return True
         if not self.dimmer.wake() and not getattr(touch, "is_mouse_scrolling", False):
             self._finger = touch.uid  # the latest finger counts, so a resting palm blocks nothing
             self.viewer.touch(*self._in_scene(touch))
@@ -127,7 +130,8 @@ class Touchscreen(Widget):  # type: ignore[misc]
     def _key_down(self, window: Any, key: int, scancode: int, letter: str | None, held: list[str]) -> bool:
         self.dimmer.wake()
         self._spaces += key == _SPACE
-        if name := _SHORTCUTS.get(key) if {"ctrl", "meta"} & set(held) else _KEYS.get(key):
+        name = _SHORTCUTS.get(key) if {"ctrl", "meta"} & set(held) else _KEYS.get(key)
+        if name and not self.deaf:
             self.viewer.key(name)
         return bool(name)
 
@@ -136,7 +140,7 @@ class Touchscreen(Widget):  # type: ignore[misc]
             self._spaces = 0
 
     def _text(self, window: Any, text: str) -> None:
-        if text != " " or self._spaces <= 1:  # a held space bar is one press
+        if not self.deaf and (text != " " or self._spaces <= 1):  # a held space bar is one press
             self.viewer.type(text)
 
     def _close(self, *arguments: object, **options: object) -> bool:

@@ -30,6 +30,8 @@ def draw(page: GamePage, c: Canvas, rect: Rect, previewed: Move | None) -> None:
     first, second = (row, below) if c.upright else row.split_top(23)
     c.tap("status", row, opener(viewer, "log", "LogPage"), snaps=False)
     who, what = prompts.prompt(page.timeline, page.seat, page.selection, page.playable)
+    if page.game.awaited and page.throws and page.app.throwing.stage == "ready":
+        what = _("Confirm the throw")
     if c.upright:
         name, first = first.split_top(16)
         c.text(name, who, 13, theme.GO, bold=True, cut=True)
@@ -51,6 +53,9 @@ def _second_line(page: GamePage, previewed: Move | None) -> tuple[str, str]:
         return f"{words.describe(game, previewed)}: {words.earnings(game, previewed)}", theme.GO
     if page.message:
         return page.message, theme.WARN
+    if page.hinting and (hints := page.app.advice.hints(page.seat)):
+        text = _("The coach expects {points} points in the end. Tap a hint to light it.")
+        return text.format(points=round(hints[0].expected)), theme.TEXT
     if throwing.note and page.throws:
         return _(throwing.note), theme.WARN
     if game.awaited and throwing.stage == "unmoved":

@@ -47,7 +47,12 @@ class SheetMap:
 
     @property
     def badge_size(self) -> float:
-        return min(22 * self.unit, 19 if self.narrow else 26)
+        return min(22 * self.unit, 17 if self.narrow else 26)
+
+    @property
+    def drop(self) -> float:
+        """How far below a row's lower edge its bonuses are centred."""
+        return (4.5 if self.narrow else 2.5) * self.unit
 
 
 def next_cell(sheet: Sheet, mark: Mark) -> Cell:
@@ -132,14 +137,14 @@ def _blue(sheet: SheetMap) -> None:
     for side, step in ((LEFT, -1), (RIGHT, 1)):
         for index, bonus in enumerate(printed.BLUE_BONUSES[side], 1):
             sheet.cells[cell := Cell("blue", side, index)] = rect = rects[6 + step * index]
-            _badge(sheet, rect.cx, rect.bottom + 2 * sheet.unit, bonus, cell)
+            _badge(sheet, rect.cx, rect.bottom + sheet.drop, bonus, cell)
 
 
 def _brown(sheet: SheetMap) -> None:
     for index, rect in enumerate(_strip(sheet, "brown", 15).columns(12, _GAP), 1):
         sheet.cells[cell := Cell("brown", 1, index)] = rect
         if index < 12:
-            bonus, y = printed.BROWN_BONUSES[index - 1], rect.bottom + 2 * sheet.unit
+            bonus, y = printed.BROWN_BONUSES[index - 1], rect.bottom + sheet.drop
             _badge(sheet, rect.right + _GAP / 2, y, bonus, cell, cell._replace(at=index + 1))
 
 
@@ -147,6 +152,6 @@ def _pink(sheet: SheetMap) -> None:
     for index, column in enumerate(_strip(sheet, "pink", 3).columns(12, _GAP), 1):
         star, half = column.split_top(column.h * 0.44, 2)
         sheet.cells[cell := Cell("pink", HALF, index)] = half
-        _badge(sheet, half.cx, half.bottom + 2 * sheet.unit, printed.PINK_BONUSES[index - 1], cell)
+        _badge(sheet, half.cx, half.bottom + sheet.drop, printed.PINK_BONUSES[index - 1], cell)
         if printed.PINK_STARS[index - 1]:
             sheet.cells[Cell("pink", STAR, index)] = star

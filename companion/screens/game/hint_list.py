@@ -27,11 +27,17 @@ def draw(page: GamePage, c: Canvas, rect: Rect) -> None:
     for rank, (hint, row) in enumerate(zip(hints, rect.rows(3, 3), strict=False), 1):
         text = words.describe(page.game, hint.move)
         plate(c, f"hint:{rank}", row, partial(_follow, page, hint.move), label=text)
-        side, rest = row.inset(3, 1).split_left(32, 3)
+        side, rest = row.centred(row.w - 8, min(row.h - 2, 50)).split_left(30, 3)
         c.disc(side.cx, side.cy - 9, 17, theme.WARN)
         c.label(side.cx, side.cy - 9, str(rank), 12, theme.INK)
-        gap = _("best") if rank == 1 else f"−{hints[0].expected - hint.expected:.1f}"
-        c.label(side.cx, side.cy + 10, gap, 11, theme.GO if rank == 1 else theme.WARN)
+        gap = (
+            _("best")
+            if rank == 1
+            else f"−{-hint.against_best:.1f}"
+            if hint.against_best > -10
+            else f"−{-hint.against_best:.0f}"
+        )
+        c.label(side.cx, side.cy + 10, gap, 11, theme.GO if hint.close else theme.WARN)
         earns = words.earnings(page.game, hint.move)
         below, above = rest.split_bottom(15 if earns else 0)
         c.paragraph(above, text, 13, bold=True, middle=True, cut=True)

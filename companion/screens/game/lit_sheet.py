@@ -38,7 +38,7 @@ def draw(page: GamePage, c: Canvas, rect: Rect) -> Move | None:
             points = words.outcome(game, move)[0]
             sheet_art.light_cell(c, places.cells[cell], number, points, touched=cell == touched)
         else:
-            c.box(places.cells[cell].inset(-1), theme.LIT, 7, 2.5)
+            c.box(places.cells[cell], theme.LIT, 6, 2)
     sheet_art.draw_bonuses(c, places, sheet, game.setup.bar_bonus)
     _ring_bonuses(page, c, places, [touched] if touched else list(lit), fresh)
     _number_hints(page, c, places)
@@ -76,7 +76,7 @@ def _ring_bonuses(page: GamePage, c: Canvas, places: SheetMap, lit: list[Cell], 
         area = next(iter(badge.needs)).area
         missing = badge.needs - filled(area, sheet.marks(area)).keys()
         if len(missing) == 1 and not missing.isdisjoint(lit):
-            c.disc(badge.x, badge.y, places.badge_size + 6, theme.LIT, 2)
+            c.disc(badge.x, badge.y, places.badge_size * 1.22, theme.LIT, 2)
         elif not missing and not badge.needs.isdisjoint(fresh):
             c.disc(badge.x, badge.y, places.badge_size + 2, theme.GO)
             c.icon(badge.x, badge.y, "check", places.badge_size * 0.7, theme.INK)

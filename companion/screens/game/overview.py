@@ -90,7 +90,7 @@ def draw_places(c: Canvas, rect: Rect, game: Game, moved: tuple[Die, ...] = ()) 
 
     def lay(x: float, y: float, size: float, die: Die) -> None:
         if die in moved:
-            c.box(Rect(x, y, 0, 0).inset(-size / 2 - 2.5), theme.GO, size * 0.22 + 2.5, 2)
+            c.box(Rect(x, y, 0, 0).inset(-size / 2 - 2.5), theme.GO, size * 0.22 + 2.5, 1.5)
         art.die(c, x, y, size, die, game.dice.number(die))
 
     fields, platter = rect.split_left(rect.w * 0.52, 3)
@@ -116,7 +116,7 @@ def draw_places(c: Canvas, rect: Rect, game: Game, moved: tuple[Die, ...] = ()) 
         )
     spots = platter.inset(3, 2).grid(3, 1 if len(dice) <= 3 else 2)
     for die, spot in zip(dice, spots, strict=False):
-        lay(spot.cx + 1, spot.cy + 0.5, min(24, spot.h - 5), die)
+        lay(spot.cx + 1, spot.cy + 0.5, min(spot.w - 6, spot.h - 5), die)
 
 
 def _tip(page: GamePage, c: Canvas, rect: Rect) -> None:

@@ -14,7 +14,7 @@ from companion.scene.canvas import Canvas
 from companion.screens import undoing
 from companion.screens.game import bar, lit_sheet, move_panel, overview, throw_panel
 from companion.screens.game.layout import lay_out
-from companion.screens.game.selection import Selection, refused, why_not_die
+from companion.screens.game.selection import Selection, first_selection, refused, why_not_die
 from companion.screens.page import Page
 from companion.table.advice import situation
 from companion.table.timeline import Timeline, turn_of
@@ -77,7 +77,9 @@ class GamePage(Page):
 
     @property
     def selection(self) -> Selection:
-        return self._selected[1] if self._selected and self._selected[0] == self._situation() else Selection()
+        if self._selected and self._selected[0] == self._situation():
+            return self._selected[1]
+        return first_selection(self.game, self.seat) if self.playable else Selection()
 
     @property
     def hinting(self) -> bool:
@@ -132,9 +134,7 @@ class GamePage(Page):
     def choose_die(self, die: Die) -> None:
         selection = replace(self.selection, die=die, pink=None, seven=False)
         with_joker = replace(selection, joker="cheapest")
-        if self.selection.die == die:
-            self.select(replace(selection, die=None))
-        elif self.playable and any(move.die for move in selection.moves(self.game, self.seat)):
+        if self.playable and any(move.die for move in selection.moves(self.game, self.seat)):
             self.select(selection)
         elif self.playable and not selection.joker and with_joker.moves(self.game, self.seat):
             self.say(_("That die fits only with a joker"))

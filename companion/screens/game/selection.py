@@ -91,6 +91,12 @@ class Selection:
         return not asked, move.die == "white", -number, _SLOT_ORDER.index(move.joker), move.bonus == "any"
 
 
+def first_selection(game: Game, seat: int) -> Selection:
+    """Where only one die can be picked, choosing it would be a wasted tap."""
+    dice = {move.die for move in game.legal_moves(seat) if move.kind == "pick" and not move.joker}
+    return Selection(dice.pop()) if len(dice) == 1 else Selection()
+
+
 def refused(game: Game, move: Move) -> str | None:
     """Return the engine's reason against a move, in the player's language."""
     try:

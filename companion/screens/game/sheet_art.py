@@ -6,7 +6,7 @@ from functools import lru_cache
 from companion.i18n import _, language
 from companion.rules import AREAS, HALF, LEFT, RIGHT, STAR, Area, Mark, Sheet, areas, printed
 from companion.rules.events import ROMAN, Action
-from companion.scene import art, theme
+from companion.scene import art, fonts, theme
 from companion.scene.canvas import Canvas
 from companion.scene.shapes import Layer, Rect
 from companion.screens.game.geometry import Badge, Cell, SheetMap, filled, sheet_map
@@ -25,6 +25,12 @@ def draw_sheet(c: Canvas, rect: Rect, sheet: Sheet, bar_bonus: int, fresh: Itera
     return places
 
 
+def draw_area(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> None:
+    """Draw one area alone, with its bonuses."""
+    c.layer(_area(places, area, marks))
+    c.layer(_badges(places, area, marks))
+
+
 def draw_cells(c: Canvas, places: SheetMap, sheet: Sheet) -> None:
     for area in AREAS:
         c.layer(_area(places, area, sheet.marks(area)))
@@ -39,12 +45,13 @@ def draw_bonuses(c: Canvas, places: SheetMap, sheet: Sheet, bar_bonus: int) -> N
 
 def ring_cells(c: Canvas, places: SheetMap, cells: Iterable[Cell]) -> None:
     for cell in cells:
-        c.box(places.cells[cell].inset(-2), theme.GO, _RADIUS + 2, 3)
+        c.box(places.cells[cell].inset(-2), theme.TABLE, _RADIUS + 2, 4.5)
+        c.box(places.cells[cell].inset(-2), theme.GO, _RADIUS + 2, 2.5)
 
 
 def light_cell(c: Canvas, rect: Rect, number: int, points: int, *, touched: bool) -> None:
     """Draw a cell that a tap would fill, with what it would hold and bring."""
-    c.box(rect.inset(-3 if touched else -1), theme.GO if touched else theme.LIT, _RADIUS + 1)
+    c.box(rect.inset(-3 * touched), theme.GO if touched else theme.LIT, _RADIUS)
     gain = f"+{points}"
     if rect.w >= 36:
         share = 0.33 if len(str(number)) + len(gain) > 4 else 0.3
@@ -53,16 +60,17 @@ def light_cell(c: Canvas, rect: Rect, number: int, points: int, *, touched: bool
         )
         c.label(rect.x + rect.w * (share + 0.42), rect.cy - 1, gain, 11, "#0b5a2c")
     else:
-        c.label(rect.cx, rect.cy - 6, str(number), 13, theme.INK)
-        c.label(rect.cx, rect.cy + 5, gain, 10, "#0b5a2c")
+        top = max(rect.y + 6.5, rect.cy - 8)
+        c.label(rect.cx, top, str(number), 13, theme.INK)
+        c.label(rect.cx, top + 10.5, gain, 10, "#0b5a2c")
 
 
 def footer_parts(places: SheetMap) -> tuple[list[Rect], Rect, Rect]:
     """Return the places of the three bars, the foxes and the total."""
-    inner = places.footer.inset(4, 2)
-    bars, score = inner.split_top(inner.h / 2) if places.narrow else inner.split_left(inner.w - 140, 4)
-    foxes, total = score.split_left(score.w * 0.52)
-    return bars.columns(3, 4), foxes, total
+    rect = places.footer
+    bars, score = rect.rows(2, 2) if places.narrow else rect.split_left(rect.w - 134, 3)
+    foxes, total = score.split_left(score.w * 0.56)
+    return bars.columns(3, 3), foxes, total
 
 
 def _tint(area: Area, share: float) -> str:
@@ -97,8 +105,10 @@ def _scale(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> 
     steps: list[tuple[float, int, bool]] = []
     if area == "yellow" or area == "turquoise":
         points = printed.YELLOW_POINTS if area == "yellow" else printed.TURQUOISE_POINTS
-        columns = rect.split_right(min(rect.w, 170))[0].columns(6)
-        steps = [(column.cx, step, False) for column, step in zip(columns, points[1:], strict=True)]
+        text = " · ".join(map(str, points[1:]))
+        pill = rect.split_right(fonts.width(text, 11) + 14)[0]
+        c.box(pill.centred(pill.w, 15), theme.TABLE, 7.5)
+        c.label(pill.cx, pill.cy, text, 11, theme.MUTED, False)
     elif area == "brown":
         xs = [places.cells[Cell(area, 1, field)].cx for field in range(1, 13)]
         steps = [(x, printed.BROWN_POINTS[count], count == len(marks)) for count, x in enumerate(xs, 1)]
@@ -109,6 +119,16 @@ def _scale(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> 
         left, right = places.cells[Cell(area, LEFT, 1)], places.cells[Cell(area, RIGHT, 1)]
         c.disc((left.cx + right.cx) / 2, left.cy, min(left.w, left.h), colour, 2)
         c.label((left.cx + right.cx) / 2, left.cy, str(printed.BLUE_MIDDLE), _type_size(left), theme.TEXT)
+        rare = printed.BLUE_RARE
+        text = f"{rare[0]}–{rare[2]}, {rare[3]}–{rare[5]}: +{printed.BLUE_RARE_POINTS}"
+        c.label(
+            (left.cx + right.cx) / 2,
+            (left.bottom + places.cards[area].bottom) / 2,
+            text,
+            11,
+            theme.MUTED,
+            False,
+        )
     for x, step, reached in steps:
         if reached:
             c.box(Rect(x - 11, rect.cy - 5.5, 22, 12), colour, 6)
@@ -193,7 +213,7 @@ def _pink(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
             _written(c, rect, "pink", areas.pink_written(cell.at, mark))
         else:
             c.box(rect, _tint("pink", 0.38), _RADIUS)
-            c.label(rect.cx, rect.cy - 3, "½", 14, theme.TEXT, False)
+            c.label(rect.cx, rect.cy - 4, "½", 13, theme.TEXT, False)
     elif not mark or mark.place == STAR:
         ink = theme.INK if mark else theme.TEXT
         c.box(rect, theme.COLOURS["pink"] if mark else _tint("pink", 0.28), _RADIUS)
@@ -228,14 +248,15 @@ def _is_spent(badge: Badge, area: Area, entries: dict[Cell, Mark]) -> bool:
 @lru_cache(maxsize=64)
 def _footer(places: SheetMap, sheet: Sheet, bar_bonus: int, spoken: str) -> Layer:
     c = Canvas(0, 0)
-    c.box(places.footer, theme.CARD, 10)
     bars, foxes, total = footer_parts(places)
     for action, rect in zip(ACTIONS, bars, strict=True):
-        _bar(c, rect, sheet, action, bar_bonus)
-    art.fox(c, foxes.x + 12, foxes.cy, min(22, foxes.h - 2))
-    c.text(foxes.split_left(27)[1], f"{sheet.foxes}×{min(sheet.scores)}", 15, theme.FOX, bold=True)
-    text = _("Total {points}").format(points=sheet.total) if places.narrow else f"= {sheet.total}"
-    c.text(total.inset(3, 0), text, 16 if places.narrow else 21, bold=True, align="right")
+        c.box(rect, theme.CARD, 8)
+        _bar(c, rect.inset(2, 0), sheet, action, bar_bonus)
+    c.box(foxes._replace(w=foxes.w + total.w), theme.CARD, 8)
+    art.fox(c, foxes.x + 14, foxes.cy, min(21, foxes.h - 4))
+    c.text(foxes.split_left(28)[1], f"{sheet.foxes}×{min(sheet.scores)}", 15, theme.FOX, bold=True)
+    text = _("Total {points}").format(points=sheet.total) if places.narrow else str(sheet.total)
+    c.text(total.inset(7, 0), text, 16 if places.narrow else 21, bold=True, align="right")
     return c.shapes()
 
 
@@ -243,7 +264,7 @@ def _bar(c: Canvas, rect: Rect, sheet: Sheet, action: Action, bar_bonus: int) ->
     head, rest = rect.split_left(min(20, rect.w * 0.14), 2)
     c.icon(head.cx, head.cy, action, head.w * 0.9)
     tail, rest = rest.split_right(min(18, rect.w * 0.13), 1)
-    slots = rest.centred(rest.w, min(20, rect.h - 3)).columns(printed.BAR_SLOTS, 1.5)
+    slots = rest.centred(rest.w, min(20, rect.h - 5)).columns(printed.BAR_SLOTS, 1.5)
     unlocked, spent = sheet.unlocked(action), list(sheet.jokers_spent)
     for index, slot in enumerate(slots):
         name = printed.JOKER_SLOTS[index] if action == "joker" else ""

@@ -1,0 +1,121 @@
+"""A game that plays itself through every layer: pictures, reader, pin, touches, engine and database."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from random import Random
+
+from gpiozero.pins.mock import MockFactory
+
+from companion.app import App
+from companion.coach.opponent import choose
+from companion.rules import Game, Move, Throw
+from companion.screens.fingers import keys_for, keys_for_typing
+from companion.screens.viewer import Viewer
+from companion.settings import NO_PIN
+from companion.ui.hand import Hand
+from companion.ui.window import POLL, Touchscreen
+from companion.virtual_tray import VirtualTray
+from hardware.feed import Pace
+
+_BUTTON_PIN = 17
+_PATIENCE = 60.0  # seconds for a throw, on a slow and busy machine
+
+
+class Stopped(Exception):
+    """The window was closed."""
+
+
+class Autoplay:
+    """`pause` is the time between taps, for someone who watches. `asked` counts the typed throws."""
+
+    def __init__(self, app: App, screen: Touchscreen, seed: int, pause: float = 0) -> None:
+        self.app, self.screen, self.hand = app, screen, Hand(screen)
+        self.presses = self.asked = self.misread = 0
+        self.choose: Callable[[Game, int], Move] = lambda game, seat: choose(game, seat, "hard", self._rng)
+        self._rng, self._pause = Random(seed), pause
+        self._tray = VirtualTray(seed, frame_interval=1 / 15 if pause else 0)
+        self._pins = MockFactory()
+        app.settings = replace(app.settings, button_pin=_BUTTON_PIN, led_pin=NO_PIN)
+        app.connect_pins(pin_factory=self._pins, lockout=0)
+        app.watch(
+            self._tray, self._tray.profile(), tray=self._tray, pace=None if pause else Pace(frame=0.004)
+        )
+        screen.show(Viewer(app, clock=self.hand.clock))
+
+    def start(self, names: list[str]) -> None:
+        """Start a game on the new-game page."""
+        viewer = self.screen.viewer
+        if self.app.table.timeline:
+            self.tap("menu")
+        self.tap("new-game")
+        while viewer.scene().target("remove:2"):
+            self.tap("remove:2" if viewer.scene().target("level:1") is None else "remove:1")
+        for seat, name in enumerate(names, 1):
+            self.tap("add-player" if seat > 1 else "name:1")
+            viewer.type(name)
+            self.tap("ok")
+        for key in ("guide:False", "bar-bonus:7", "blue-bonus:free", "start"):
+            self.tap(key)
+
+    def play(self) -> Game:
+        """Play to the end."""
+        while not (game := self.app.table.playing.game).over:
+            move = None if game.awaited else self.choose(game, self.screen.viewer.game_page.seat)
+            # Alone at the table, the next throw ends the turn.
+            if move is None or (move.kind == "done" and len(game.players) == 1 and self._throw_follows(move)):
+                self.throw()
+            else:
+                self.move(move)
+        return game
+
+    def move(self, move: Move) -> None:
+        for key in keys_for(self.screen.viewer, move):
+            self.tap(key)
+
+    def throw(self) -> None:
+        """Throw, press the button, and type the numbers only if the reader asks."""
+        table, throwing = self.app.table, self.app.throwing
+        before = table.playing
+        thrown = throwing.shake()
+        if self._pause:
+            self._until(lambda: throwing.stage not in ("waiting", "rolling"))
+            self.wait(2 * self._pause)
+        pin = self._pins.pin(_BUTTON_PIN)
+        pin.drive_low()
+        pin.drive_high()
+        self.presses += 1
+        self.hand.settle()
+        self._until(lambda: not throwing.pressed)
+        self.hand.settle()
+        if table.playing is before:
+            self.asked += 1
+            if not before.game.awaited:
+                self.tap("end-turn")
+            self.tap("type")
+            for key in keys_for_typing(Throw(tuple(thrown.items()))):
+                self.tap(key)
+        taken = next(e for e in table.playing.events[len(before.events) :] if isinstance(e, Throw))
+        self.misread += dict(taken.dice) != thrown
+
+    def tap(self, key: str) -> None:
+        self.wait(self._pause)
+        while self.screen.viewer.scene().target("answer:0") and key != "answer:0":
+            self.hand.tap("answer:0")  # a notice
+        self.hand.tap(key)
+
+    def wait(self, seconds: float) -> None:
+        end = time.monotonic() + seconds
+        self._until(lambda: time.monotonic() >= end)
+
+    def _throw_follows(self, move: Move) -> bool:
+        return bool(self.app.table.playing.then(move).game.awaited)
+
+    def _until(self, done: Callable[[], object]) -> None:
+        deadline = time.monotonic() + _PATIENCE
+        while self.app.running and not done():
+            if time.monotonic() > deadline:
+                raise TimeoutError("the virtual dice were not read")
+            self.screen.step(POLL) if self._pause else self.app.step(POLL)
+        if not self.app.running:
+            raise Stopped

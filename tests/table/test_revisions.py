@@ -1,0 +1,104 @@
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from companion.chance import fair_throw
+from companion.rules import Record, Setup, Throw, parse_event
+from companion.table.revisions import plan_correction, plan_undo
+from companion.table.timeline import Timeline
+from tests.table.games import FINAL, FIRST_THROW, lines, timeline
+
+BEN, CY = "2 pick pink pink:half:4", "3 pick yellow yellow:I:5"
+quick = settings(max_examples=12, deadline=None, derandomize=True, database=None)
+
+
+def steps(players, seed):
+    rng, played = Random(seed), Timeline.of(Record(Setup(tuple("ABCD"[:players]))))
+    while not (game := played.game).over:
+        before = played
+        event = fair_throw(game, rng) if game.awaited else rng.choice(game.legal_moves())
+        played = played.then(event).settled()
+        yield before, played
+
+
+@quick
+@given(st.integers(1, 4), st.integers(0, 10**6))
+def test_undo_restores_the_state_before_any_choice(players, seed):
+    for before, after in steps(players, seed):
+        plan = plan_undo(after, after.seat_of(len(before.events)))
+        assert (plan.after.events, plan.after.game, plan.others) == (before.events, before.game, ())
+
+
+@quick
+@given(st.integers(1, 4), st.integers(0, 10**6))
+def test_undoing_again_and_again_leads_back_to_the_start(players, seed):
+    *_, (_, played) = steps(players, seed)
+    while plan := plan_undo(played):
+        assert len(plan.after.settled().events) < len(played.events)
+        played = plan.after.settled()
+    assert played.events == ()
+
+
+def test_one_players_undo_leaves_anothers_pick_alone():
+    plan = plan_undo(timeline(3, *FINAL, BEN, CY), 2)
+    assert lines(plan.after) == [*FINAL, "1 done", CY, "3 done"]
+    assert plan.others == ()
+
+
+def test_picks_that_depended_on_the_undone_one_are_named():
+    played = timeline(3, *FINAL, BEN)
+    plan = plan_undo(played, 1)
+    assert lines(plan.after) == [FIRST_THROW]
+    assert [str(played.events[index]) for index in plan.others] == [BEN]
+
+
+def test_the_next_turns_throw_goes_with_an_undone_pick():
+    played = timeline(2, *FINAL, BEN, FIRST_THROW, "2 pick brown brown:6", "1 pass")
+    assert lines(plan_undo(played, 2).after) == [*FINAL, "1 done", BEN, "2 done", FIRST_THROW]
+
+
+def corrected(played, index, line):
+    return plan_correction(played, index, parse_event(line))
+
+
+def test_a_correction_that_changes_nothing_else_keeps_every_move():
+    played = timeline(2, *FINAL, BEN)
+    plan = corrected(played, 0, FIRST_THROW.replace("blue=1", "blue=2"))
+    assert (plan.misfits, plan.kept) == ((), 2)
+    assert lines(plan.after)[1:] == lines(played)[1:]
+
+
+def test_a_pick_follows_its_dies_corrected_number():
+    plan = corrected(timeline(2, *FINAL, BEN), 0, FIRST_THROW.replace("pink=4", "pink=1"))
+    assert [str(misfit.becomes) for misfit in plan.misfits] == ["2 pick pink pink:half:1"]
+
+
+def test_a_pick_that_no_longer_fits_is_dropped_and_later_turns_stay():
+    later = ("throw white=1 yellow=1 turquoise=1 blue=1 brown=1 pink=1", "2 pick pink pink:half:1")
+    played = timeline(2, *FINAL, "2 pick white brown:3", *later)
+    plan = corrected(played, 0, FIRST_THROW.replace("white=3", "white=2"))
+    assert [(misfit.index, misfit.becomes) for misfit in plan.misfits] == [(3, None)]
+    assert lines(plan.after)[3:] == ["2 pass", "2 done", *later]
+    assert plan.stopped.game.to_move == (2,)
+
+
+def test_a_die_that_now_stays_in_hand_keeps_its_number():
+    played = timeline(1, FIRST_THROW, "1 pick pink pink:half:4", "throw yellow=2 brown=1")
+    plan = corrected(played, 0, FIRST_THROW.replace("white=3", "white=5"))
+    assert lines(plan.after)[-1] == "throw yellow=2 brown=1 white=5"
+
+
+@pytest.mark.parametrize("players", [1, 2, 4])
+def test_any_correction_gives_a_legal_game_and_accounts_for_every_choice(players):
+    rng = Random(players)
+    *_, (_, played) = steps(players, players)
+    for index in rng.sample([i for i, e in enumerate(played.events) if isinstance(e, Throw)], 12):
+        same = plan_correction(played, index, played.events[index])
+        assert (same.after.events, same.misfits) == (played.events, ())
+        (die, number), *rest = played.events[index].dice
+        plan = plan_correction(played, index, Throw(((die, number % 6 + 1), *rest)))
+        assert plan.after.record.game() == plan.after.game
+        later = sum(not played.is_forced(i) for i in range(index + 1, len(played.events)))
+        assert plan.kept + len(plan.misfits) == later

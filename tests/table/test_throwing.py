@@ -1,0 +1,239 @@
+from dataclasses import replace
+
+import pytest
+
+from companion import facts
+from companion.gallery.throwing import thrown, troubled
+from companion.rules import DICE, parse_event
+from companion.table.teaching import lessons
+from companion.virtual_tray import VirtualTray
+from hardware.camera import CameraError, CameraFault
+from hardware.feed import Pace
+from tests.table.games import FINAL, FIRST_THROW, lines, timeline
+from vision.reading import Problem, Reading, SeenDie, Trouble
+
+NUMBERS = dict(parse_event(FIRST_THROW).dice)
+BACKDROP = thrown(DICE)
+
+
+def sight(numbers=NUMBERS, *, unmoved=False, places=None):
+    dice = [SeenDie(d, n, (places or DICE).index(d) * 80 + 60, 200, 50) for d, n in numbers.items()]
+    return replace(BACKDROP, reading=Reading(tuple(dice)), unmoved=unmoved)
+
+
+def press(stage, *sights):
+    stage.app.lookout.present = True
+    stage.app.press()
+    for seen in sights:
+        stage.see(seen)
+    return lines(stage.app.table.playing)
+
+
+@pytest.fixture
+def solo(stage):
+    stage.put(timeline(1).record)
+    return stage
+
+
+def test_a_reading_counts_only_with_a_press(solo):
+    solo.see(sight())
+    assert lines(solo.app.table.playing) == []
+    assert press(solo, sight()) == [FIRST_THROW]
+
+
+def test_a_press_never_takes_a_frame_from_before_it(solo):
+    solo.see(sight())
+    press(solo)
+    solo.app.lookout.report(sight(), 0.0)
+    solo.app.settle()
+    assert lines(solo.app.table.playing) == []
+    assert solo.app.throwing.pressed
+
+
+def test_a_press_waits_for_rolling_dice_and_for_a_hand(solo):
+    assert press(solo, replace(sight(), still=False, reading=None), troubled(sight(), Trouble.HAND)) == []
+    solo.see(sight())
+    assert lines(solo.app.table.playing) == [FIRST_THROW]
+
+
+def test_a_double_press_confirms_one_throw(solo):
+    press(solo, sight())
+    solo.tap("pass")
+    assert press(solo, sight(unmoved=True)) == [FIRST_THROW, "1 pass"]
+    assert "These dice have not moved since the last throw. Throw them." in solo.viewer.scene().texts
+    solo.tap("waive")
+    assert lines(solo.app.table.playing) == [FIRST_THROW, "1 pass", FIRST_THROW]
+
+
+def test_after_a_restart_the_old_dice_in_the_tray_are_not_taken(stage):
+    stage.put(timeline(1, FIRST_THROW, "1 pass").record)
+    assert len(press(stage, sight())) == 2
+    assert stage.app.throwing.stage == "unmoved"
+
+
+def test_a_press_while_picking_does_nothing_later(solo):
+    press(solo, sight())
+    press(solo, sight())
+    assert "No throw is due yet." in solo.viewer.scene().texts
+    solo.tap("pass")
+    solo.see(sight({**NUMBERS, "white": 1}))
+    assert lines(solo.app.table.playing) == [FIRST_THROW, "1 pass"]
+
+
+@pytest.mark.parametrize("kind", list(Trouble))
+@pytest.mark.parametrize("colour", [None, "pink"])
+def test_no_trouble_is_taken_without_asking(solo, kind, colour):
+    assert press(solo, troubled(sight(), kind, colour)) == []
+    assert solo.app.throwing.problem == Problem(kind, colour)
+
+
+def test_one_tap_settles_a_doubtful_die(solo):
+    press(solo, troubled(sight(), Trouble.DOUBTFUL_NUMBER, "pink"))
+    solo.tap("face:5")
+    assert lines(solo.app.table.playing) == [FIRST_THROW.replace("pink=4", "pink=5")]
+
+
+def test_an_answer_lapses_when_its_die_is_thrown_again(solo):
+    solo.see(troubled(sight(), Trouble.COCKED, "pink"))
+    solo.tap("face:5")
+    again = sight({**NUMBERS, "pink": 2})
+    assert press(solo, again) == [FIRST_THROW.replace("pink=4", "pink=2")]
+
+
+def test_a_wrong_reading_is_corrected_by_touch(solo):
+    solo.see(sight())
+    solo.tap("die:blue", "key:blue:6", "confirm")
+    assert lines(solo.app.table.playing) == [FIRST_THROW.replace("blue=1", "blue=6")]
+
+
+def test_six_taps_and_a_confirmation_type_a_throw(solo):
+    solo.tap(*(f"key:{die}:{number}" for die, number in list(NUMBERS.items())[:5]), "confirm")
+    assert "Give every die its number first." in solo.viewer.scene().texts
+    solo.tap("key:pink:4", "confirm")
+    assert lines(solo.app.table.playing) == [FIRST_THROW]
+
+
+def test_a_keyboard_types_a_throw(solo):
+    solo.viewer.type("35216")
+    solo.viewer.type("1")
+    solo.viewer.key("backspace")
+    solo.viewer.type("4 ")
+    solo.app.settle()
+    assert lines(solo.app.table.playing) == [FIRST_THROW]
+
+
+def test_a_throw_while_others_pick_is_held_visibly_and_then_counts(stage):
+    stage.put(timeline(2, *FINAL).record)
+    numbers = {**NUMBERS, "white": 1}
+    assert len(press(stage, sight(numbers))) == 3
+    assert "The next throw is held." in stage.viewer.scene().texts
+    stage.tap("pass")
+    assert dict(stage.app.table.playing.events[-1].dice) == numbers
+
+
+def test_undo_drops_a_held_throw(stage):
+    stage.put(timeline(2, *FINAL).record)
+    press(stage, sight({**NUMBERS, "white": 1}))
+    stage.tap("undo")
+    assert stage.app.throwing.held is None
+
+
+def test_in_solo_the_next_throw_ends_the_turn(stage):
+    stage.game(1, lambda game: game.active and game.player(1).step == "extras" and not game.player(1).choices)
+    before = len(stage.app.table.playing.events)
+    assert press(stage, sight())[before] == "1 done"
+    assert stage.app.table.playing.game.active == 0
+
+
+ALL_TWOS = dict.fromkeys(DICE, 2)
+
+
+def test_in_solos_passive_throw_the_dice_nearest_the_platter_go_there(stage):
+    stage.put(timeline(1, *FINAL).record)
+    stage.app.lookout.profile = replace(VirtualTray().profile(), platter_side="right")
+    press(stage, sight(ALL_TWOS))
+    dice = stage.app.table.playing.game.dice
+    assert (dice.platter, dice.fields) == (("blue", "brown", "pink"), ("turquoise", "yellow", "white"))
+
+
+def test_a_tie_of_typed_dice_can_be_swapped_into_every_order(stage):
+    stage.put(timeline(1, *FINAL).record)
+    stage.viewer.type("122256 ")
+    stage.app.settle()
+    platters = set()
+    for _ in range(3):
+        platters.add(stage.app.table.playing.game.dice.platter)
+        stage.tap("swap")
+    assert platters == {
+        ("white", "yellow", "turquoise"),
+        ("white", "yellow", "blue"),
+        ("white", "turquoise", "blue"),
+    }
+
+
+class Unpluggable(VirtualTray):
+    plugged = True
+
+    def capture(self):
+        if not self.plugged:
+            raise CameraError(CameraFault.UNPLUGGED, "gone")
+        return super().capture()
+
+
+def test_through_the_real_reader_an_early_press_a_lone_repeat_and_an_unplugged_camera(solo):
+    app, camera = solo.app, Unpluggable(1, frame_interval=0)
+    app.watch(camera, camera.profile(), pace=Pace(frame=0.005, first_retry=0.02))
+
+    def pressed():
+        app.press()
+        app.inbox.run_until(lambda: not app.throwing.pressed)
+        app.settle()
+        return lines(app.table.playing)
+
+    def throw(**numbers):
+        camera.throw(numbers, numbers)
+        app.inbox.run_until(lambda: app.throwing.stage == "ready")
+
+    throw(**NUMBERS)
+    assert pressed() == [FIRST_THROW]
+    solo.tap("die:yellow", "yellow:1:5")
+    assert (len(pressed()), app.throwing.stage) == (2, "unmoved")
+    throw(brown=6)
+    assert pressed()[-1] == "throw brown=6"
+    solo.tap("pass")
+    camera.plugged = False
+    app.inbox.run_until(lambda: app.lookout.fault)
+    assert "The camera was unplugged." in solo.viewer.scene().texts
+    assert solo.viewer.scene().target("key:brown:1")
+    camera.plugged = True
+    throw(brown=2)
+    assert pressed()[-1] == "throw brown=2"
+    assert not facts.virtual(app.table.playing.record)
+
+
+def test_with_no_camera_the_virtual_tray_is_one_tap_away_and_marks_the_game(solo):
+    solo.tap("virtual")
+    solo.tap("confirm")
+    solo.app.inbox.run_until(lambda: solo.app.table.playing.events)
+    assert facts.virtual(solo.app.table.playing.record)
+
+
+def test_two_swapped_numbers_teach_two_colours_but_a_misread_number_teaches_none():
+    reading = sight().reading
+    swapped = lessons(reading, {**NUMBERS, "yellow": 6, "brown": 5})
+    assert {(seen.colour, die) for seen, die in swapped} == {("brown", "yellow"), ("yellow", "brown")}
+    assert lessons(reading, {**NUMBERS, "yellow": 6}) == []
+
+
+@pytest.mark.parametrize("keep", [False, True])
+def test_a_correction_reaches_the_profile_and_keeps_its_picture_only_if_asked(solo, keep):
+    app, profile = solo.app, VirtualTray().profile()
+    app.settings = replace(app.settings, keep_corrections=keep)
+    app.lookout.profile = profile
+    dice = [replace(die, value=NUMBERS[die.colour]) for die in BACKDROP.reading.dice]
+    doubted = Reading(tuple(dice), (Problem(Trouble.DOUBTFUL_COLOUR, "brown"),))
+    solo.see(replace(BACKDROP, reading=doubted))
+    solo.tap("face:6", "die:blue", "key:blue:2", "confirm")
+    assert app.lookout.profile is not profile
+    assert (app.data / "profile.json").is_file()
+    assert (app.data / "corrections").is_dir() == keep
