@@ -53,9 +53,7 @@ def test_upgrades_keep_one_old_version_and_nothing_touches_the_games(machine):
     assert left == {GAME: b"precious"}
 
 
-@pytest.mark.parametrize(
-    "step", ["apt-get install", "pip install", "import cv2", "simulate", "first screen"]
-)
+@pytest.mark.parametrize("step", ["apt-get install", "pip install", "import cv2", "simulate", "first screen"])
 def test_a_failed_upgrade_leaves_the_old_version_in_use(machine, step):
     installed(machine)
     before, release = machine.files(), current(machine)

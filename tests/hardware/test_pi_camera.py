@@ -153,7 +153,7 @@ def test_a_busy_camera_is_named_and_retrying_leaks_nothing(module):
     descriptors = Path("/proc/self/fd")
     before = len(list(descriptors.iterdir()))
     assert {fault_of(PiCamera().open) for _ in range(20)} == {CameraFault.BUSY}
-    assert len(list(descriptors.iterdir())) <= before
+    assert len(list(descriptors.iterdir())) < before + 5  # 0.3.31 starts its listener once; a leak adds 20
 
 
 def test_a_webcam_that_libcamera_lists_is_not_taken_for_a_module(module):
