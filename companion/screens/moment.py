@@ -1,0 +1,42 @@
+"""A past moment of a game, as the stepper and the review show it: a bar, the sheet, and a panel beside it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from companion.rules import Game, Setup
+from companion.scene import art, theme
+from companion.scene.canvas import Act, Canvas
+from companion.scene.controls import button
+from companion.scene.shapes import Rect
+
+
+def lay_out(c: Canvas, back: Act, panel_height: float) -> tuple[Rect, Rect, Rect]:
+    """Draw the way back, and return the rest of the bar, the sheet's room and the panel's."""
+    bar, room = c.rect.inset(4).split_top(58 if c.upright else 44, 4)
+    place, bar = bar.split_left(56, 10)
+    button(c, "back", place._replace(h=44), "", back, icon="back")
+    if c.upright:
+        panel, sheet = room.split_bottom(panel_height, 4)
+    else:
+        panel, sheet = room.split_right(min(270, 210 + (c.rect.w - 800) * 0.6), 5)
+    return bar, sheet, panel
+
+
+def draw_seats(
+    c: Canvas, places: list[Rect], setup: Setup, shown: int, choose: Callable[[int], object]
+) -> None:
+    """Draw a tab for each player."""
+    for seat, place in zip(setup.seats, places, strict=False):
+        name, act = setup.players[seat - 1], partial(choose, seat)
+        button(
+            c, f"seat:{seat}", place, name, act, look="on" if seat == shown else "plain", size=15, cut=True
+        )
+
+
+def draw_hand(c: Canvas, rect: Rect, game: Game) -> None:
+    """Draw the dice in the active player's hand, with their numbers once they are thrown."""
+    c.box(rect, theme.CARD, 10)
+    dice, rows = game.dice, 2 if rect.h > rect.w / 3 else 1
+    for die, place in zip(dice.hand, rect.inset(4, 3).grid(6 // rows, rows), strict=False):
+        size = min(44, place.w - 7, place.h - 7)
+        art.die(c, place.cx + 1, place.cy + 1, size, die, dice.number(die) if dice.thrown else None)

@@ -1,0 +1,181 @@
+"""Where one player's points went: the forecast, luck against choice, and the costliest decisions."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from companion import coach, facts
+from companion.app import App
+from companion.coach import MARGIN, Review
+from companion.errors import BadInput
+from companion.i18n import _
+from companion.rules import Record
+from companion.scene import theme
+from companion.scene.canvas import Canvas
+from companion.scene.controls import heading, plate
+from companion.scene.shapes import Rect
+from companion.screens import lists, moment
+from companion.screens.page import Page
+from companion.screens.plot import Series, draw_plot
+from companion.screens.review.decision import DecisionPage, draw_sign, signed
+from companion.table import words
+from companion.table.timeline import Timeline
+
+if TYPE_CHECKING:
+    from companion.screens.viewer import Viewer
+
+_PROGRESS_STEPS = 20
+
+
+class _Stopped(Exception):
+    """Nobody waits for this review any more."""
+
+
+def may_review(app: App, timeline: Timeline) -> bool:
+    """Tell whether a game is over for good. After an undo on the table, its review would be a hint."""
+    resumed = lists.on_table(app) == facts.game_id(timeline.record) and not app.table.playing.game.over
+    return timeline.game.over and not resumed
+
+
+class ReviewPage(Page):
+    """`progress` is 0-1, for the seat that is shown."""
+
+    def __init__(self, viewer: Viewer, record: Record, seat: int | None = None) -> None:
+        super().__init__(viewer)
+        self.timeline = timeline = Timeline.of(record)
+        self.reviews: dict[int, Review] = {}
+        self.progress = 0.0
+        self.fault: str | None = None
+        self._asking: object = None
+        seats = sorted(record.setup.seats, key=lambda s: (not viewer.plays(s), s in timeline.computer))
+        self._show(seat or seats[0])
+
+    def draw(self, c: Canvas) -> None:
+        setup = self.timeline.game.setup
+        if len(setup.players) > 1:
+            tabs, body = lists.heading_with_tabs(c, _("Review"), self.viewer.back, 130 * len(setup.players))
+            moment.draw_seats(c, tabs.columns(len(setup.players), 4), setup, self.seat, self._show)
+        else:
+            body = heading(c, _("Review"), self.viewer.back)
+        if not self._allowed():
+            text = _("A review of a game that is still being played would be a hint.")
+            lists.draw_message(c, body, "chart", _("Finish the game first"), text)
+        elif self.fault:
+            lists.draw_message(c, body, "warning", _("The coach can't review this game"), self.fault)
+        elif review := self.reviews.get(self.seat):
+            story, decisions = body.split_top(body.h * 0.53, 8) if c.upright else body.columns(2, 8)
+            ledger, chart = story.split_bottom(116 if c.upright else 132, 8)
+            listed = self._decisions(c, decisions, review)
+            _draw_forecast(c, chart, review, listed)
+            _draw_ledger(c, ledger, review)
+        else:
+            if self._asking is None:  # the game was not over when the page was opened
+                self._show(self.seat)
+            lists.draw_message(c, body, "robot", _("The coach is going through the game…"))
+            bar = body.centred(min(360, body.w - 40), 14)._replace(y=body.cy + 40)
+            c.box(bar, theme.RAISED, 7)
+            c.box(bar._replace(w=max(bar.h, bar.w * self.progress)), theme.GO, 7)
+
+    def stamp(self) -> object:
+        return self.seat, self.seat in self.reviews
+
+    def closed(self) -> None:
+        self._asking = None
+
+    def _allowed(self) -> bool:
+        return may_review(self.app, self.timeline)
+
+    def _show(self, seat: int) -> None:
+        self.seat, self.progress, self.fault, self._asking = seat, 0.0, None, None
+        if seat in self.reviews or not self._allowed():
+            return
+        self._asking = asking = object()
+
+        def advance(share: float) -> None:
+            if self._asking is asking:
+                self.progress = share
+                self.viewer.changed()
+
+        def report(done: int, total: int) -> None:
+            if self._asking is not asking:
+                raise _Stopped
+            if done % max(1, total // _PROGRESS_STEPS) == 0:
+                self.app.inbox.post(partial(advance, done / total), quiet=True)
+
+        think = partial(coach.review, self.timeline.record, seat, report)
+        self.app.advice.worker.do(think, partial(self.reviews.__setitem__, seat), self._failed)
+
+    def _failed(self, error: Exception) -> None:
+        if not isinstance(error, _Stopped):
+            self.fault = str(error)
+            if not isinstance(error, BadInput):
+                raise error
+
+    def _decisions(self, c: Canvas, rect: Rect, review: Review) -> int:
+        """List the costliest decisions, and return how many."""
+        if not review.mistakes:
+            c.box(rect, theme.CARD, 10)
+            text = _("No decision cost more than the coach's own error of {margin} points.")
+            lists.draw_message(c, rect, "check", _("Well played!"), text.format(margin=f"{MARGIN:g}"))
+            return 0
+        title, rect = rect.split_top(22, 4)
+        c.text(title, _("Costliest decisions. Tap one to see it on the sheet."), 14, theme.MUTED)
+        rows = rect.rows(max(1, int(rect.h // 72)), 4)
+        for index, (mistake, row) in enumerate(zip(review.mistakes, rows, strict=False)):
+            show = partial(self._open, review, index)
+            plate(c, f"decision:{index + 1}", row, show, label=words.describe(mistake.game, mistake.made))
+            rank, rest = row.inset(8, 5).split_left(24, 8)
+            _draw_rank(c, rank.cx, rank.cy, index + 1)
+            head, *lines = rest.rows(3)
+            c.text(head, _("Round {number}").format(number=mistake.game.round), 13, theme.MUTED)
+            c.text(head.inset(4, 0), signed(-mistake.lost), 18, theme.WARN, bold=True, align="right")
+            for line, move in zip(lines, (mistake.made, mistake.better), strict=True):
+                sign, line = line.split_left(16, 6)
+                draw_sign(c, sign.cx, sign.cy, 16, better=move is mistake.better)
+                text = _("Better: {move}") if move is mistake.better else _("Played: {move}")
+                c.text(line, text.format(move=words.describe(mistake.game, move)), 15, cut=True)
+        return min(len(rows), len(review.mistakes))
+
+    def _open(self, review: Review, index: int) -> None:
+        self.viewer.open(DecisionPage(self.viewer, review.mistakes, index, self._allowed))
+
+
+def _draw_rank(c: Canvas, x: float, y: float, rank: int, size: float = 22) -> None:
+    c.disc(x, y, size, theme.WARN)
+    c.label(x, y, str(rank), size * 0.64, theme.INK)
+
+
+def _draw_forecast(c: Canvas, rect: Rect, review: Review, listed: int) -> None:
+    c.box(rect, theme.CARD, 10)
+    title, chart = rect.split_top(26)
+    c.text(title.inset(12, 0)._replace(y=title.y + 4), _("Expected total, round by round"), 14, theme.MUTED)
+    starts = {forecast.round: forecast.events for forecast in reversed(review.forecasts)}
+    line = Series([(forecast.events, forecast.expected) for forecast in review.forecasts], theme.GO)
+    place = draw_plot(c, chart, [line], [(at, str(n)) for n, at in starts.items()], from_zero=False)
+    for rank, mistake in reversed(list(enumerate(review.mistakes[:listed], 1))):
+        x, y = place(mistake.event + 1, review.forecasts[mistake.event + 1].expected)
+        c.disc(x, y, 21, theme.CARD)
+        _draw_rank(c, x, y, rank, 18)
+
+
+def _draw_ledger(c: Canvas, rect: Rect, review: Review) -> None:
+    """The four numbers add up as they are shown."""
+    start, choice = round(review.forecasts[0].expected), round(review.choice)
+    c.box(rect, theme.CARD, 10)
+    sums, note = rect.inset(10, 8).split_top(54, 4)
+    entries = (
+        (str(start), _("Expected"), theme.TEXT),
+        (signed(review.total - start - choice), _("Luck"), theme.TEXT),
+        (signed(choice), _("Choices"), theme.WARN if choice else theme.TEXT),
+        (f"= {review.total}", _("Result"), theme.GO),
+    )
+    for place, (number, label, colour) in zip(sums.columns(4, 4), entries, strict=True):
+        top, below = place.split_top(34)
+        c.label(top.cx, top.cy, number, 26, colour)
+        c.text(below, label, 14, theme.MUTED, align="centre")
+    text = _(
+        "“Expected” is what the coach makes of average dice. {points} of the points lost by choice are "
+        "close calls, too small to count as mistakes."
+    )
+    c.paragraph(note, text.format(points=round(-review.close_calls)), 13, theme.MUTED, middle=True)

@@ -1,0 +1,406 @@
+"""The rules' words. The pictures are in `pictures`, under the same keys."""
+
+from typing import NamedTuple
+
+from companion.i18n import N_
+
+UNOFFICIAL = N_("An unofficial companion for Clever Cubed, neither made nor approved by its publisher.")
+
+
+class Chapter(NamedTuple):
+    """Each point has a sign: an icon's name, or a number. A chapter's further pages have no `icon`."""
+
+    key: str
+    title: str
+    icon: str | None
+    points: tuple[tuple[str, str], ...]
+
+
+def _rulings(key: str, icon: str | None, first: int, *texts: str) -> Chapter:
+    return Chapter(key, N_("Rulings"), icon, tuple((str(n), text) for n, text in enumerate(texts, first)))
+
+
+CHAPTERS = (
+    Chapter(
+        "idea",
+        N_("The idea"),
+        "die",
+        (
+            (
+                "die",
+                N_(
+                    "Throw the dice, pick one, and enter it on your sheet. Each colour has its own area and"
+                    " its own way of scoring. White fits any area."
+                ),
+            ),
+            ("star", N_("Entries earn bonuses, and bonuses earn more entries. The highest total wins.")),
+            (
+                "clock",
+                N_(
+                    "In a round, everyone has one turn. One or two players play six rounds, three play "
+                    "five, and four play four."
+                ),
+            ),
+            ("plus", N_("Rounds 1 to 4 each begin with a gift for everyone, as shown above.")),
+        ),
+    ),
+    Chapter(
+        "turn",
+        N_("Your turn"),
+        "play",
+        (
+            ("1", N_("Throw all six dice. Pick one, enter it, and lay it on die field I.")),
+            (
+                "2",
+                N_(
+                    "Every die that is lower than your pick goes to the silver platter. So a high pick "
+                    "leaves you fewer dice."
+                ),
+            ),
+            (
+                "3",
+                N_(
+                    "Throw the rest and pick for field II, then once more for field III. What is left joins"
+                    " the platter."
+                ),
+            ),
+            (
+                "next",
+                N_(
+                    "You may pass instead of picking, but that uses up the throw. With no dice left, your "
+                    "picks are over."
+                ),
+            ),
+        ),
+    ),
+    Chapter(
+        "others",
+        N_("The others' turns"),
+        "person",
+        (
+            (
+                "platter",
+                N_(
+                    "When the active player has made the last pick, everyone else may enter one die from "
+                    "the platter."
+                ),
+            ),
+            ("person", N_("The dice stay where they are. You all pick at once, and may pick the same die.")),
+            (
+                "question",
+                N_("Only if nothing on the platter fits your sheet may you take a die from a die field."),
+            ),
+            ("extra", N_("Then anyone may spend extra dice, and the next player takes all six.")),
+        ),
+    ),
+    Chapter(
+        "solo",
+        N_("Playing alone"),
+        "robot",
+        (
+            (
+                "play",
+                N_(
+                    "Play six rounds. After each of your turns comes a passive one, as if someone else had "
+                    "played."
+                ),
+            ),
+            (
+                "die",
+                N_(
+                    "Throw all six dice for it. The lowest three go to the platter, and you may enter one "
+                    "of them."
+                ),
+            ),
+            (
+                "platter",
+                N_("If equal dice compete for the platter, the one that landed nearer to it goes there."),
+            ),
+            ("crown", N_("Your total earns you a rank.")),
+        ),
+    ),
+    Chapter(
+        "yellow",
+        N_("Yellow"),
+        "yellow",
+        (
+            (
+                "cross",
+                N_(
+                    "Cross the die's number: in row I with your first pick, in row II with your second, in "
+                    "row III with your third."
+                ),
+            ),
+            ("platter", N_("A die from the platter can be crossed only in a grey cell.")),
+            ("star", N_("Two crosses above one another earn the bonus between them.")),
+            ("chart", N_("Each row scores by its number of crosses, from 2 up to 42. Fuller rows pay best.")),
+        ),
+    ),
+    Chapter(
+        "turquoise",
+        N_("Turquoise"),
+        "turquoise",
+        (
+            ("cross", N_("Cross the die's number in any row.")),
+            (
+                "die",
+                N_(
+                    "Look at the dice that lie with it, on the die fields or on the platter. Each with the "
+                    "same number is a match, and gives you one more cross of that number."
+                ),
+            ),
+            ("star", N_("Fill the tinted cells of a row or a column to earn its bonus.")),
+            ("chart", N_("Each row scores by its number of crosses, tinted or not, from 1 up to 21.")),
+        ),
+    ),
+    Chapter(
+        "blue",
+        N_("Blue"),
+        "blue",
+        (
+            (
+                "plus",
+                N_("Add the blue and the white die, whichever of them you pick and wherever the other lies."),
+            ),
+            (
+                "swap",
+                N_(
+                    "Write the sum next to the last number of a side: one less to the left, one more to the"
+                    " right. A 7 also fits after any other number, and starts the count again."
+                ),
+            ),
+            ("star", N_("Writing in a field earns the bonus below it.")),
+            (
+                "chart",
+                N_(
+                    "Each side scores the points above its outermost number. Every 2, 3, 4, 10, 11 and 12 "
+                    "adds 4 more."
+                ),
+            ),
+        ),
+    ),
+    Chapter(
+        "brown",
+        N_("Brown"),
+        "brown",
+        (
+            ("cross", N_("Cross a field with the die's number, anywhere to the right of your last cross.")),
+            ("next", N_("Fields that you jump over are gone for good.")),
+            ("star", N_("Two crosses side by side earn the bonus between them.")),
+            ("chart", N_("The number of crosses gives the score, from 2 up to 90.")),
+        ),
+    ),
+    Chapter(
+        "pink",
+        N_("Pink"),
+        "pink",
+        (
+            (
+                "pencil",
+                N_("Any number fits the next field. Each time, choose between the bonus and the points."),
+            ),
+            ("star", N_("For the bonus below the field, write half the number, rounded up.")),
+            (
+                "plus",
+                N_(
+                    "For points, multiply the number as shown above the field, and go without the bonus. "
+                    "The first field always takes half."
+                ),
+            ),
+            ("chart", N_("Pink scores the sum of all that is written.")),
+        ),
+    ),
+    Chapter(
+        "bonuses",
+        N_("Bonuses"),
+        "star",
+        (
+            (
+                "question",
+                N_(
+                    "A “?” is a free entry in the area of its colour, with a number of your choice. A white"
+                    " “?” is for any area."
+                ),
+            ),
+            (
+                "clock",
+                N_(
+                    "Use it at once. It may earn the next bonus, and so on: long chains win games. With "
+                    "several, you choose the order."
+                ),
+            ),
+            ("cross", N_("A “?” that fits nowhere is lost.")),
+            (
+                "fox",
+                N_(
+                    "Foxes count at the end. Re-rolls, jokers and extra dice are actions, which you keep "
+                    "until you need them."
+                ),
+            ),
+        ),
+    ),
+    Chapter(
+        "actions",
+        N_("Actions"),
+        "joker",
+        (
+            ("reroll", N_("Re-roll: in your own turn, throw the dice that you have just thrown once more.")),
+            (
+                "joker",
+                N_(
+                    "Joker: enter a die as the joker's number, or as any for a “?”. The die is not turned, "
+                    "so its real number decides what goes to the platter."
+                ),
+            ),
+            (
+                "extra",
+                N_(
+                    "Extra die: at the end of anyone's turn, enter one more of the six dice, even one that "
+                    "was used."
+                ),
+            ),
+            (
+                "star",
+                N_(
+                    "Spend as many as you like in a turn. Collecting seven of a kind earns the bonus at the"
+                    " end of their bar."
+                ),
+            ),
+        ),
+    ),
+    Chapter(
+        "score",
+        N_("The score"),
+        "chart",
+        (
+            (
+                "plus",
+                N_(
+                    "After the last turn, the five areas are added up. Actions that you have not spent are "
+                    "worth nothing."
+                ),
+            ),
+            (
+                "fox",
+                N_(
+                    "Each fox scores as much as your weakest area. So leave no area behind: with an empty "
+                    "one, foxes are worth nothing."
+                ),
+            ),
+            (
+                "crown",
+                N_(
+                    "The highest total wins. In a tie, the best single area decides; if that is equal too, "
+                    "the win is shared."
+                ),
+            ),
+        ),
+    ),
+    Chapter("ranks", N_("Solo ranks"), "crown", ()),
+    _rulings(
+        "rulings-turn",
+        "list",
+        1,
+        N_("A pass sends no die to the platter."),
+        N_(
+            "Whether a platter die fits is judged without jokers. If none fits, you may use a joker on any "
+            "of the six dice."
+        ),
+        N_(
+            "A die that a passive player picks from a die field counts as a platter die, in yellow and in "
+            "turquoise."
+        ),
+        N_("A passive player who passes may still spend extra dice."),
+        N_("There is no closing phase: spend your last extra dice in the last turn."),
+        N_(
+            "In solo, of equal dice the one nearer the platter goes there. With typed or virtual dice, "
+            "chance decides."
+        ),
+    ),
+    _rulings(
+        "rulings-areas",
+        None,
+        7,
+        N_(
+            "Matches are crossed before any “?” from the same entry. The white die has matches too when it "
+            "is used in turquoise."
+        ),
+        N_("Two 7s never stand side by side in blue, and the printed 7 counts as one."),
+        N_("A “?” in yellow may cross any free cell."),
+        N_("A “?” in turquoise makes one cross and has no matches."),
+        N_("A “?” in blue may write any sum that fits, up to 12."),
+    ),
+    _rulings(
+        "rulings-actions",
+        None,
+        12,
+        N_("A joker can't be spent on the number that the die already shows."),
+        N_("In blue, a joker changes the die that you enter, and not its partner."),
+        N_("In turquoise, the joker's number is matched against what the other dice really show."),
+        N_(
+            "You can take each die as an extra die once in a turn. In solo, the active and the passive turn"
+            " count separately."
+        ),
+        N_(
+            "An extra die follows the yellow and turquoise rules of the place where it lies, whoever takes "
+            "it."
+        ),
+    ),
+    Chapter(
+        "house",
+        N_("House rules"),
+        "home",
+        (
+            (
+                "swap",
+                N_(
+                    "On two points, published descriptions of the game disagree. You choose when you start "
+                    "a game."
+                ),
+            ),
+            (
+                "reroll",
+                N_(
+                    "An action bar's bonus comes with slot 7, or by house rule with slot 6. The bar has "
+                    "seven slots either way."
+                ),
+            ),
+            (
+                "blue",
+                N_(
+                    "A “?” in blue writes any number that fits. By house rule it stands for the blue die "
+                    "instead: the sum is a number from 1 to 6 plus what the white die last showed."
+                ),
+            ),
+        ),
+    ),
+    Chapter(
+        "about",
+        N_("About"),
+        "book",
+        (
+            ("fox", UNOFFICIAL),
+            (
+                "book",
+                N_(
+                    "Clever Cubed (Clever hoch Drei) is by Wolfgang Warsch and is published by Schmidt "
+                    "Spiele. These pages are no substitute for the rulebook in your box."
+                ),
+            ),
+            (
+                "list",
+                N_(
+                    "The rulings are what the companion does where its sources are silent or disagree. The "
+                    "ranks' names and the pictures are its own."
+                ),
+            ),
+            (
+                "warning",
+                N_(
+                    "This sheet has never been compared with a complete printed one. If yours differs, "
+                    "trust yours."
+                ),
+            ),
+        ),
+    ),
+)

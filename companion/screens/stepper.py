@@ -1,0 +1,159 @@
+"""A game, stepped through on its sheets."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from companion.i18n import _
+from companion.rules import Move, Record
+from companion.scene import theme
+from companion.scene.canvas import Canvas
+from companion.scene.controls import button, tile
+from companion.scene.shapes import Rect
+from companion.screens import lists, moment, result
+from companion.screens.game import overview, sheet_art
+from companion.screens.game.geometry import next_cell
+from companion.screens.page import Page
+from companion.screens.review import ReviewPage, may_review
+from companion.table import words
+from companion.table.timeline import Timeline
+
+if TYPE_CHECKING:
+    from companion.screens.viewer import Viewer
+
+
+def open_stored(viewer: Viewer, game_id: str) -> None:
+    """Step through a stored game."""
+    if record := lists.load(viewer, game_id):
+        viewer.open(StepperPage(viewer, record))
+
+
+class StepperPage(Page):
+    """`at` counts the events that are shown. The sheet is the mover's, until someone's is chosen."""
+
+    def __init__(self, viewer: Viewer, record: Record) -> None:
+        super().__init__(viewer)
+        self.timeline = timeline = Timeline.of(record)
+        self.at = end = len(record.events)
+        self._chosen: int | None = None
+        told = (n for n, e in enumerate(record.events, 1) if not (isinstance(e, Move) and e.kind == "done"))
+        self._steps = sorted({0, *told, end})
+        starts = {game.round: n for n, game in reversed(list(enumerate(timeline.states)))}
+        self._rounds = sorted({*starts.values(), end})
+
+    @property
+    def seat(self) -> int:
+        if self._chosen:
+            return self._chosen
+        if winners := self.timeline.states[self.at].winners:
+            return winners[0]
+        return self.timeline.seat_of(self.at - 1) if self.at else 1
+
+    def draw(self, c: Canvas) -> None:
+        game = self.timeline.states[self.at]
+        players = len(game.players)
+        bar, sheet, panel = moment.lay_out(c, self.viewer.back, 164 + 44 * (players > 1))
+        self._bar(c, bar)
+        event = self.timeline.events[self.at - 1] if self.at else None
+        fresh = []
+        if isinstance(event, Move) and event.mark and event.seat == self.seat:
+            fresh = [next_cell(self.timeline.states[self.at - 1].sheet(self.seat), event.mark)]
+        sheet_art.draw_sheet(c, sheet, game.sheet(self.seat), game.setup.bar_bonus, fresh)
+        if players > 1:
+            stacked = players > 2 and not c.upright
+            tabs, panel = panel.split_top(84 if stacked else 40, 4)
+            places = tabs.grid(2, 2, 4) if stacked else tabs.columns(players, 4)
+            moment.draw_seats(c, places, game.setup, self.seat, partial(setattr, self, "_chosen"))
+        if c.upright:
+            steps, panel = panel.split_bottom(52, 4)
+            table, side = panel.columns(2, 4)
+            links, hand = side.split_bottom(56, 4)
+        else:
+            links, panel = panel.split_bottom(56, 4)
+            steps, panel = panel.split_bottom(112, 4)
+            table, hand = panel.split_top(82, 4)
+        rounds, dice = table.split_top(20, 4)
+        overview.draw_rounds(c, rounds, game)
+        overview.draw_places(c, dice, game)
+        moment.draw_hand(c, hand, game)
+        self._buttons(c, steps)
+        self._links(c, links)
+
+    def key(self, name: str) -> None:
+        moves = {"left": (self._steps, -1), "right": (self._steps, 1)}
+        if name not in moves:
+            super().key(name)
+        elif (at := self._neighbour(*moves[name])) is not None:
+            self.at = at
+
+    def _neighbour(self, stops: list[int], way: int) -> int | None:
+        return next((stop for stop in stops[::way] if (stop - self.at) * way > 0), None)
+
+    def _bar(self, c: Canvas, bar: Rect) -> None:
+        timeline, at = self.timeline, self.at
+        game, earned = timeline.states[at], ""
+        top, below = bar.split_top(20)
+        step = sum(stop < at for stop in self._steps)
+        count = _("Step {step} of {steps}").format(step=step, steps=len(self._steps) - 1)
+        top = top._replace(w=top.w - 12 - c.text(top.inset(4, 0), count, 13, theme.MUTED, align="right"))
+        event, seat = timeline.events[at - 1] if at else None, self.seat
+        if game.over:
+            told = _("The game is over: {points} points.").format(points=game.sheet(seat).total)
+        elif event is None or (at in self._rounds and isinstance(event, Move) and event.kind == "done"):
+            told = _("Round {number} begins.").format(number=game.round)
+        else:
+            before, seat = timeline.states[at - 1], timeline.seat_of(at - 1)
+            told = words.describe(before, event)
+            earned = words.earnings(before, event) if isinstance(event, Move) else ""
+        c.text(top, game.setup.players[seat - 1], 15, theme.GO, bold=True, cut=True)
+        text = f"{told} ({earned})" if earned else told
+        c.paragraph(below, text, 15 if c.upright else 17, bold=True, middle=not c.upright)
+
+    def _buttons(self, c: Canvas, rect: Rect) -> None:
+        if c.upright:
+            places = rect.columns(4, 4)
+        else:
+            steps, rounds = (row.columns(2, 4) for row in rect.split_top(60, 4))
+            places = [rounds[0], *steps, rounds[1]]
+        ways = (
+            ("round:before", "first", _("Round"), self._rounds, -1),
+            ("step:before", "back", _("Step"), self._steps, -1),
+            ("step:after", "next", _("Step"), self._steps, 1),
+            ("round:after", "last", _("Round"), self._rounds, 1),
+        )
+        for place, (key, icon, label, stops, way) in zip(places, ways, strict=True):
+            at = self._neighbour(stops, way)
+            tile(c, key, place, label, None if at is None else partial(setattr, self, "at", at), icon)
+
+    def _links(self, c: Canvas, rect: Rect) -> None:
+        viewer, timeline = self.viewer, self.timeline
+        if not timeline.game.over:
+            text = _("Result and review come once the game is finished.")
+            c.paragraph(rect.inset(4, 0), text, 13, theme.MUTED, align="centre", middle=True)
+            return
+        left, right = rect.columns(2, 4)
+        tile(c, "result", left, _("Result"), lambda: viewer.open(OutcomePage(viewer, timeline)), "crown")
+        review = self._review if may_review(self.app, timeline) else None
+        tile(c, "review", right, _("Review"), review, "chart")
+
+    def _review(self) -> None:
+        self.viewer.open(ReviewPage(self.viewer, self.timeline.record, self._chosen))
+
+
+class OutcomePage(Page):
+    """The result of a game that is no longer on the table."""
+
+    def __init__(self, viewer: Viewer, timeline: Timeline) -> None:
+        super().__init__(viewer)
+        self.timeline = timeline
+
+    def draw(self, c: Canvas) -> None:
+        bar, body = c.rect.inset(8, 6).split_top(44, 8)
+        place, bar = bar.split_left(56, 8)
+        button(c, "back", place, "", self.viewer.back, icon="back")
+        if c.upright:
+            c.text(bar.inset(4, 0), _("Result"), 22, bold=True)
+            bar, body = body.split_top(56, 6)
+        result.draw_verdict(c, bar, self.timeline)
+        result.draw_scores(c, body, self.timeline)
