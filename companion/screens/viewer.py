@@ -58,7 +58,7 @@ class Viewer:
         return self.pages[-1] if self.pages else self._root()
 
     @property
-    def stamp(self) -> Hashable:
+    def stamp(self) -> tuple[Page, Hashable]:
         """The stamp that a scene drawn now would have."""
         return self.page, self.page.stamp()
 

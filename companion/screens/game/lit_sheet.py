@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from companion.rules import Move, areas
 from companion.scene import theme
 from companion.scene.canvas import Canvas
-from companion.scene.shapes import SNAP, Rect
+from companion.scene.shapes import SNAP, Rect, Target
 from companion.screens import help_texts
 from companion.screens.game import sheet_art
 from companion.screens.game.geometry import Cell, SheetMap, filled, next_cell, sheet_map
@@ -43,19 +43,27 @@ def draw(page: GamePage, c: Canvas, rect: Rect) -> Move | None:
     _ring_bonuses(page, c, places, [touched] if touched else list(lit), fresh)
     _number_hints(page, c, places)
     _help_targets(page, c, places, cells)
-    for cell, place in places.cells.items():
+    for cell, unlit in _unlit_targets(page, places):
+        place = unlit.rect
         if cell not in cells:
-            c.tap(
-                cell.key,
-                place,
-                partial(page.explain, partial(selection.why_not, game, seat, cell)),
-                snaps=False,
-            )
+            c.targets.append(unlit)
         elif cell in lit:
             c.tap(cell.key, place, partial(page.play, cells[cell]))
         else:
             c.tap(cell.key, place, partial(page.select, Selection(cells[cell].die, selection.joker)))
     return lit[touched] if touched else None
+
+
+def _unlit_targets(page: GamePage, places: SheetMap) -> list[tuple[Cell, Target]]:
+    """Return each cell's target for while it is not lit. Making them took a third of each drawing."""
+
+    def explain(cell: Cell) -> None:
+        page.explain(partial(page.selection.why_not, page.game, page.seat, cell))
+
+    if places not in page.unlit:
+        cells = places.cells.items()
+        page.unlit = {places: [(c, Target(c.key, rect, partial(explain, c), False)) for c, rect in cells]}
+    return page.unlit[places]
 
 
 def _fresh(page: GamePage) -> list[Cell]:

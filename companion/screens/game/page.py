@@ -11,8 +11,10 @@ from companion import facts
 from companion.i18n import _
 from companion.rules import DICE, Die, Game, Move
 from companion.scene.canvas import Canvas
+from companion.scene.shapes import Target
 from companion.screens import undoing
 from companion.screens.game import bar, lit_sheet, move_panel, overview, throw_panel
+from companion.screens.game.geometry import Cell, SheetMap
 from companion.screens.game.layout import lay_out
 from companion.screens.game.selection import Selection, first_selection, refused, why_not_die
 from companion.screens.page import Page
@@ -29,6 +31,7 @@ class GamePage(Page):
     def __init__(self, viewer: Viewer) -> None:
         super().__init__(viewer)
         self.message: str | None = None
+        self.unlit: dict[SheetMap, list[tuple[Cell, Target]]] = {}  # kept for `lit_sheet`
         self._looking: tuple[object, int] | None = None
         self._followed: tuple[object, int] | None = None
         self._selected: tuple[object, Selection] | None = None
