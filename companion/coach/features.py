@@ -42,13 +42,12 @@ class Stage(IntEnum):
 
 
 class Position(NamedTuple):
-    """The net adds to `banked`, the five areas' points. Once the seat has `ended`, that is its total."""
+    """The net adds to `banked`, the five areas' points. At the end that is the total, with no `inputs`."""
 
     inputs: Inputs
     head: int
     banked: int
     stage: Stage
-    ended: bool
 
 
 class _Area(NamedTuple):
@@ -63,6 +62,8 @@ def position(game: Game, seat: int, done: bool = False) -> Position:
     owes = bool(player.matches or player.choices)
     stage = Stage.DONE if done else _stage(game, seat, owes)
     time, head, last = _time(len(game.players), seat, game.round, game.active, stage)
+    if last and stage == Stage.DONE:
+        return Position((), head, sheet.total, stage)
     yellow, turquoise, blue = _yellow(sheet.yellow), _turquoise(sheet.turquoise), _blue(sheet.blue)
     brown, pink = _brown(sheet.brown), _pink(sheet.pink)
     scores = yellow.score, turquoise.score, blue.score, brown.score, pink.score
@@ -85,8 +86,7 @@ def position(game: Game, seat: int, done: bool = False) -> Position:
         *_owed(player.choices, player.matches, player.match_number),
         *time, house[0] * (_HAND - 2), house[1] * (_HAND - 1), *hand, *spare,
     )  # fmt: skip
-    ended = last and stage == Stage.DONE
-    return Position(inputs, head, sheet.total if ended else sum(scores), stage, ended)
+    return Position(inputs, head, sum(scores), stage)
 
 
 def turns_left(game: Game) -> int:

@@ -13,27 +13,25 @@ def hints(game: Game, seat: int, count: int = 3) -> tuple[Hint, ...]:
         return ()
     search = Search(game, seat)
     lines = search.lines()
+    chosen = _distinct(lines, count)
     followed = {line.moves[0] for line in lines}
-    chosen: list[Line] = []
-    for line in lines:
-        _offer(chosen, line)
     for step in search.steps()[: 4 * count]:
-        if len(chosen) < count and step.move not in followed and not _has_idea(chosen, step.move):
-            _offer(chosen, search.line(step.move))
-    chosen.sort(key=lambda line: -line.expected)
-    best = chosen[0].expected
-    return tuple(Hint(c.moves[0], c.expected, c.expected - best, c.moves[1:]) for c in chosen[:count])
+        could_enter = len(chosen) < count or step.expected > chosen[-1].expected
+        if could_enter and step.move not in followed:
+            lines.append(search.line(step.move))
+            chosen = _distinct(lines, count)
+    return tuple(Hint(c.moves[0], c.expected, c.expected - chosen[0].expected, c.moves[1:]) for c in chosen)
 
 
-def _offer(chosen: list[Line], line: Line) -> None:
+def _distinct(lines: list[Line], count: int) -> list[Line]:
     """The same entries in another order are no other hint."""
-    same_end = any(other.end == line.end for other in chosen)
-    if not same_end and not _has_idea(chosen, line.moves[0]):
-        chosen.append(line)
-
-
-def _has_idea(chosen: list[Line], move: Move) -> bool:
-    return any(_idea(line.moves[0]) == _idea(move) for line in chosen)
+    chosen: list[Line] = []
+    for line in sorted(lines, key=lambda line: -line.expected):
+        if not any(c.end == line.end or _idea(c.moves[0]) == _idea(line.moves[0]) for c in chosen):
+            chosen.append(line)
+        if len(chosen) == count:
+            break
+    return chosen
 
 
 def _idea(move: Move) -> Hashable:

@@ -1,9 +1,11 @@
-"""The value net: from a position to the final score expected. training/coach/native/net.h is its twin."""
+"""The value net: from a position to the points still to come. training/coach/native/net.h is its twin."""
 
 import zipfile
 import zlib
+from array import array
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -46,9 +48,10 @@ class Net:
         ) as error:
             raise BadInput(f"{path}: the coach's weights are damaged; install the program again") from error
 
-    def expected(self, positions: Sequence[Position]) -> list[float]:
-        """Return the final score expected in each of some positions of one turn."""
-        inputs = np.array([position.inputs for position in positions], np.intp)
+    def to_come(self, positions: Sequence[Position]) -> list[float]:
+        """Return the points expected beyond those banked, foxes included, for some positions of one turn."""
+        flat = array("H", chain.from_iterable(position.inputs for position in positions))
+        inputs = np.frombuffer(flat, np.uint16).reshape(len(positions), -1)
         varies = (inputs != inputs[0]).any(axis=0)  # most inputs are the same after every move
         sums = self._first[inputs[:, varies].T].sum(axis=0, dtype=np.int16)
         sums += self._first[inputs[0, ~varies]].sum(axis=0, dtype=np.int16)
@@ -57,8 +60,7 @@ class Net:
         wide = np.maximum(sums[:, on], 0).astype(np.float32)
         # Unlike `@`, einsum stays out of BLAS, whose threads would compete with the screen and the camera.
         narrow = np.einsum("pw,wn->pn", wide, self._second[head, on]) + self._bias[head]
-        to_come = np.einsum("pn,n->p", np.maximum(narrow, _LEAK * narrow), self._third[head]).tolist()
-        return [float(p.banked) if p.ended else p.banked + v for p, v in zip(positions, to_come, strict=True)]
+        return list(np.einsum("pn,n->p", np.maximum(narrow, _LEAK * narrow), self._third[head]).tolist())
 
 
 @cache

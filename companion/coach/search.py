@@ -5,7 +5,9 @@ extra dice that they lead to, up to the next throw. No throw is ever made: the n
 awaits one, as after a re-roll, is what it learned as the mean over all throws.
 """
 
-from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from heapq import heappop, heappush
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -16,22 +18,26 @@ from companion.rules import Game, Move, legal
 class Effort(NamedTuple):
     """How far to look."""
 
-    widths: tuple[int, ...]  # how many moves are followed at each depth; one beyond these
-    margin: float  # a move that seems this many points behind is not followed
-    budget: int  # once this many positions are valued, no further move is begun
+    margin: float  # a move that seems this many points behind the best line is not followed
+    budget: int  # once this many positions are valued, no further line is begun
 
 
-USUAL = Effort(widths=(8, 2), margin=5, budget=1200)
-LAST_TURN = Effort(widths=(12, 4, 3, 2, 2, 2), margin=10, budget=2500)
+USUAL = Effort(margin=3, budget=300)
+# Here lines end in real scores, and the net can miss a long chain of bonuses by 50 points.
+LAST_TURN = Effort(margin=60, budget=2000)
 
 
-class Step(NamedTuple):
-    """A move, with the net's first impression. `game` follows it, if the seat then has more to do."""
+@dataclass(slots=True, eq=False)
+class Step:
+    """A move, with the net's first impression of it. Searches share these, and never change one."""
 
     move: Move
     expected: float
     position: Position
-    game: Game | None
+    game: Game | None  # the state after it, if the seat then has more to do
+
+    def __lt__(self, other: "Step") -> bool:
+        return self.expected > other.expected  # the best sorts first
 
 
 class Line(NamedTuple):
@@ -49,70 +55,88 @@ class Search:
     """One seat's thinking about one state."""
 
     def __init__(self, game: Game, seat: int) -> None:
-        from companion.coach.net import shipped  # numpy is slow to import, and many games need no coach
-
-        self._net = shipped()
         self._game, self._seat = game, seat
         self._effort = USUAL if turns_left(game) else LAST_TURN
-        self._known: dict[Hashable, list[Step]] = {}
-        self._valued = 0
+        self._known: dict[Game, tuple[Step, ...]] = {}
+        self._followed: dict[Step, tuple[Step, ...]] = {}
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> tuple[Step, ...]:
         """Return the moves worth a look, the best first by first impression."""
         return self._steps(self._game)
 
     def lines(self) -> list[Line]:
-        """Return the lines that begin with the most promising moves, the best first."""
-        return sorted(self._lines(self._game, 0), key=_expected, reverse=True)
+        """Return the best line for each move that was seen through, the best first."""
+        return sorted(self._explore(self.steps()), key=_expected, reverse=True)
 
     def line(self, move: Move) -> Line:
-        """Return the best line that begins with any one legal move, with as much effort as the first got."""
-        self._valued = 0
-        return self._follow(self._weigh(self._game, [move])[0], 1)
+        """Return the best line that begins with any one legal move, with all the effort spent on that."""
+        return self._explore(_weigh(self._game, self._seat, [move]))[0]
 
     def standing(self) -> float:
         """Return the final score expected while the seat has no move."""
-        return self._net.expected([position(self._game, self._seat)])[0]
+        return values([position(self._game, self._seat)])[0]
 
-    def _lines(self, game: Game, depth: int) -> list[Line]:
-        widths, margin, budget = self._effort
-        first, *others = self._steps(game)[: widths[depth] if depth < len(widths) else 1]
-        lines = [self._follow(first, depth + 1)]
-        # Deeper down the budget ends sooner, so that one move's alternatives leave some for the other moves.
-        allowed = budget if depth == 0 else budget // 2
-        for step in others:
-            if step.expected < max(map(_expected, lines)) - margin:
-                break
-            if step.game is None or self._valued < allowed:
-                lines.append(self._follow(step, depth + 1))
+    def _explore(self, steps: tuple[Step, ...]) -> list[Line]:
+        """Again and again, take the most promising move not yet followed, at any depth, to its end."""
+        margin, budget = self._effort
+        waiting, best = list(steps), float("-inf")  # a sorted list is a heap
+        visited: set[Step] = set()  # each state stands here as its best step
+        while waiting and waiting[0].expected >= best - margin and budget > 0:
+            step = heappop(waiting)
+            while step.game is not None:
+                further = self._followed[step] = self._steps(step.game)
+                if further[0] in visited:
+                    break
+                step, *others = further
+                visited.add(step)
+                budget -= len(further)
+                for other in others:
+                    heappush(waiting, other)
+            else:
+                best = max(best, step.expected)
+        return self._lines(steps, {})
+
+    def _lines(self, steps: tuple[Step, ...], best_from: dict[Step, Line]) -> list[Line]:
+        lines = []
+        for step in steps:
+            if step.game is None:
+                lines.append(Line((step.move,), step.expected, step.position))
+            elif further := self._followed.get(step):
+                if further[0] not in best_from:
+                    best_from[further[0]] = max(self._lines(further, best_from), key=_expected)
+                rest = best_from[further[0]]
+                lines.append(Line((step.move, *rest.moves), rest.expected, rest.end))
         return lines
 
-    def _follow(self, step: Step, depth: int) -> Line:
-        if step.game is None:
-            return Line((step.move,), step.expected, step.position)
-        rest = max(self._lines(step.game, depth), key=_expected)
-        return Line((step.move, *rest.moves), rest.expected, rest.end)
-
-    def _steps(self, game: Game) -> list[Step]:
-        player = game.player(self._seat)
+    def _steps(self, game: Game) -> tuple[Step, ...]:
         # Entries made in another order often reach the same state.
-        state = player._replace(choices=tuple(sorted(player.choices)), earned=(), lost=()), game.dice
-        if state not in self._known:
-            moves = [move for move in game.legal_moves(self._seat) if not is_outdone(game, move)]
-            self._known[state] = sorted(self._weigh(game, moves), key=_expected, reverse=True)
-        return self._known[state]
+        players = (p._replace(choices=tuple(sorted(p.choices)), earned=(), lost=()) for p in game.players)
+        game = replace(game, players=tuple(players))
+        return self._known.get(game) or self._known.setdefault(game, _ranked(game, self._seat))
 
-    def _weigh(self, game: Game, moves: list[Move]) -> list[Step]:
-        seat = self._seat
-        games = [game if move.kind == "done" else game.play(move) for move in moves]
-        positions = [position(after, seat, done=after is game) for after in games]
-        self._valued += len(moves)
-        return [
-            Step(move, expected, seen, after if seen.stage != Stage.DONE and seat in after.to_move else None)
-            for move, expected, seen, after in zip(
-                moves, self._net.expected(positions), positions, games, strict=True
-            )
-        ]
+
+@lru_cache(maxsize=192)  # the next move's search meets many of the same states
+def _ranked(game: Game, seat: int) -> tuple[Step, ...]:
+    return _weigh(game, seat, [move for move in game.legal_moves(seat) if not is_outdone(game, move)])
+
+
+def _weigh(game: Game, seat: int, moves: list[Move]) -> tuple[Step, ...]:
+    games = [game if move.kind == "done" else game.play(move) for move in moves]
+    positions = [position(after, seat, done=after is game) for after in games]
+    steps = (
+        Step(move, expected, seen, after if seen.stage != Stage.DONE and seat in after.to_move else None)
+        for move, expected, seen, after in zip(moves, values(positions), positions, games, strict=True)
+    )
+    return tuple(sorted(steps))
+
+
+def values(positions: list[Position]) -> list[float]:
+    """Return the final score expected in each of some positions of one turn."""
+    from companion.coach.net import shipped  # numpy is slow to import, and many games need no coach
+
+    unfinished = [seen for seen in positions if seen.inputs]
+    to_come = iter(shipped().to_come(unfinished) if unfinished else ())
+    return [seen.banked + (next(to_come) if seen.inputs else 0.0) for seen in positions]
 
 
 def is_outdone(game: Game, move: Move) -> bool:

@@ -1,0 +1,86 @@
+from dataclasses import replace
+from statistics import fmean
+
+import pytest
+
+from companion.coach import MARGIN, review
+from companion.rules import Record, parse_record
+from tests.coach.games import SOLO, TABLES, played
+
+OPENING = "clever-cubed 1\nplayer A\nthrow white=1 yellow=1 turquoise=2 blue=5 brown=3 pink=6\n"
+
+
+def test_luck_and_choice_lead_from_the_forecast_to_the_result():
+    record = played("easy").record
+    result = review(record, 1)
+    assert result.finished
+    assert [(f.events, f.round) for f in result.forecasts] == list(
+        enumerate(g.round for g in record.states())
+    )
+    assert result.forecasts[-1].expected == result.total == played("easy").totals[0]
+    assert result.forecasts[0].expected + result.luck + result.choice == pytest.approx(result.total)
+    assert result.choice == pytest.approx(result.close_calls - sum(m.lost for m in result.mistakes))
+
+
+def test_mistakes_are_the_players_moves_beside_legal_better_ones():
+    record = played("easy").record
+    states, mistakes = list(record.states()), review(record, 1).mistakes
+    assert len(mistakes) > 5
+    assert [m.lost for m in mistakes] == sorted((m.lost for m in mistakes), reverse=True)
+    for mistake in mistakes:
+        assert (mistake.game, mistake.made) == (states[mistake.event], record.events[mistake.event])
+        assert mistake.made != mistake.better in mistake.game.legal_moves(1)
+        assert mistake.lost > MARGIN
+
+
+def test_the_coachs_own_game_is_all_luck():
+    result = review(played("hard").record, 1)
+    assert (result.mistakes, result.choice) == ((), 0)
+
+
+def test_weak_play_is_not_put_down_to_luck():
+    reviews = [review(played(level, n).record, 1) for level in ("easy", "medium") for n in range(1, 7)]
+    assert abs(fmean(result.luck for result in reviews)) < 35
+    assert fmean(result.choice for result in reviews) < -120
+
+
+def test_a_blunder_is_named_with_its_cost():
+    result = review(parse_record(OPENING + "1 pick brown brown:12"), 1)
+    (mistake,) = result.mistakes
+    assert (mistake.event, str(mistake.made), result.finished) == (1, "1 pick brown brown:12", False)
+    assert mistake.lost == pytest.approx(
+        result.forecasts[1].expected - result.forecasts[2].expected, abs=0.01
+    )
+    assert mistake.lost > 50
+
+
+def test_a_game_with_no_events():
+    result = review(Record(SOLO), 1)
+    assert (result.luck, result.choice, result.mistakes, len(result.forecasts)) == (0, 0, (), 1)
+
+
+@pytest.mark.parametrize("setup", TABLES)
+def test_each_seat_is_reviewed_alone_wherever_the_record_stops(setup):
+    record = played("medium", setup=setup).record
+    seat = setup.seats[-1]
+    whole = review(record, seat)
+    assert whole.forecasts[-1].expected == record.game().sheet(seat).total
+    assert {mistake.made.seat for mistake in whole.mistakes} == {seat}
+    for stop in (1, 2, 9, 30):
+        part = review(replace(record, events=record.events[:stop]), seat)
+        assert [f.expected for f in part.forecasts] == pytest.approx(
+            [f.expected for f in whole.forecasts[: stop + 1]], abs=MARGIN
+        )
+
+
+def test_progress_counts_up_and_can_cancel():
+    record, calls = parse_record(OPENING + "1 pass"), []
+    review(record, 1, lambda done, total: calls.append((done, total)))
+    assert calls == [(1, 3), (2, 3), (3, 3)]
+    with pytest.raises(ZeroDivisionError):
+        review(record, 1, lambda done, total: 1 / 0)
+
+
+def test_an_absent_seat_is_refused():
+    with pytest.raises(ValueError, match="no seat 2"):
+        review(Record(SOLO), 2)

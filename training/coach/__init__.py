@@ -1,0 +1,1 @@
+"""Training of the coach's net by self-play: `python -m training.coach`."""
