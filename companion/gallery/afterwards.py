@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import cache
 
+from companion.coach.playing import at_level, play_game
 from companion.gallery.stage import NAMES, Stage, played
 from companion.rules import Record, Setup
 from companion.screens.fairness import FairnessPage
@@ -96,18 +98,27 @@ def _fairness(stage: Stage) -> Iterator[str]:
 
 
 def _review(stage: Stage) -> Iterator[str]:
-    stage.put(stage.app.library.load("game-9"))
+    stage.put(_coached("medium"))
     stage.tap("review")
     yield "review"
-    stage.tap("decision:1")
+    if not isinstance(page := stage.viewer.page, ReviewPage):
+        return
+    review = page.reviews[1]
+    both = (index for index, m in enumerate(review.mistakes) if m.made.mark and m.better.mark)
+    stage.tap("decision:1", *["page:after"] * next(both, 0))
     yield "review-decision"
+    stage.tap("back")
+    page.reviews, page.progress = {}, 0.4
+    yield "review-thinking"
+    stage.put(_coached("hard"))
+    stage.tap("review")
+    yield "review-strong"
     stage.put(stage.app.library.load("game-11"))
     stage.tap("review")
     yield "review-group"
-    if not isinstance(page := stage.viewer.page, ReviewPage):
-        return
-    review = page.reviews.pop(page.seat)
-    page.progress = 0.4
-    yield "review-thinking"
-    page.reviews[page.seat] = replace(review, mistakes=(), choice=review.close_calls)
-    yield "review-flawless"
+
+
+@cache
+def _coached(level: str) -> Record:
+    record = play_game(Setup(NAMES[:1]), at_level(level), 1, 1).record
+    return replace(record, facts={"id": level})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from companion.gallery.stage import Stage
-from companion.screens.rules.chapters import CHAPTERS
+from companion.screens.rules.page import CHAPTERS
 
 
 def shots(stage: Stage) -> Iterator[str]:

@@ -145,7 +145,7 @@ def _draw_trend(c: Canvas, rect: Rect, results: Results) -> None:
         title = title._replace(w=title.w - used - 26)
     text = ngettext("The last game", "The last {count} games", len(recent))
     c.text(title, text.format(count=len(recent)), 14, theme.MUTED)
-    c.text(line, _trend_text(results), 15, bold=True)
+    c.text(line, trend_text(results), 15, bold=True)
     first = results.games - len(recent) + 1
     points = [(number, result.total) for number, result in enumerate(recent, first)]
     ticks = [(number, str(number)) for number, _total in points[:: -max(1, len(points) // 5)]]
@@ -156,12 +156,12 @@ def _draw_trend(c: Canvas, rect: Rect, results: Results) -> None:
             c.icon(*place(*point), "bulb", 14, theme.INK)
 
 
-def _trend_text(results: Results) -> str:
+def trend_text(results: Results) -> str:
     if results.trend is None:
         return _("A trend needs {count} games.").format(count=statistics.TREND_GAMES)
     points = abs(round(results.trend))
-    if not points:
-        return _("Holding steady.")
+    if not points or not _stands_out([result.total for result in results.recent], results.trend):
+        return _("No clear trend up or down.")
     if results.trend > 0:
         text = ngettext(
             "Rising by about {count} point a game.", "Rising by about {count} points a game.", points
@@ -171,3 +171,10 @@ def _trend_text(results: Results) -> str:
             "Falling by about {count} point a game.", "Falling by about {count} points a game.", points
         )
     return text.format(count=points)
+
+
+def _stands_out(totals: list[int], slope: float) -> bool:
+    """Tell whether a slope is twice its standard error: totals swing widely by luck alone."""
+    count, mean = len(totals), sum(totals) / len(totals)
+    explained = slope**2 * count * (count**2 - 1) / 12
+    return explained * (count - 2) > 4 * (sum((total - mean) ** 2 for total in totals) - explained)

@@ -67,7 +67,7 @@ class DoctorPage(Page):
             c.text(summary, text.format(count=failed), 17, theme.WARN, bold=True)
         else:
             c.text(summary, _("Everything works."), 17, theme.GO, bold=True)
-        least = 54 if c.upright else 42
+        least = 64 if c.upright else 42
         spare = body.h - len(self.checks) * (least + 4) + 4
         for check in sorted(self.checks, key=lambda check: check.ok):
             more = min(60, spare / (failed or len(self.checks))) if not (failed and check.ok) else 0
@@ -101,7 +101,7 @@ class DoctorPage(Page):
             "quiet" if check.ok else "plain",
             label,
         )
-        sign, rest = row.inset(10, 3).split_left(24, 10)
+        sign, rest = row.inset(10, 6 if c.upright else 3).split_left(24, 10)
         c.icon(sign.cx, sign.cy, "check" if check.ok else "warning", 22, colour)
         name, detail = rest.split_top(20) if c.upright else rest.split_left(140, 8)
         c.text(name, label, 16, theme.TEXT if check.ok else colour, bold=True)

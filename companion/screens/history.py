@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from companion.i18n import _
+from companion.rules import printed
 from companion.scene import fonts, theme
 from companion.scene.canvas import Canvas
 from companion.scene.controls import button, choice, pager, plate
@@ -13,6 +15,7 @@ from companion.scene.shapes import Rect
 from companion.screens import lists, stepper
 from companion.screens.page import Dialog, Page
 from companion.storage.summary import Summary, summarise
+from companion.table import words
 
 if TYPE_CHECKING:
     from companion.screens.viewer import Viewer
@@ -120,7 +123,9 @@ class HistoryPage(Page):
         notes, players = row.inset(12, 5).split_bottom(18)
         _draw_players(c, players, game)
         parts = [lists.day(game)]
-        if not game.over:
+        if game.over and len(game.players) == 1:
+            parts.append(words.rank_name(bisect_right(printed.RANKS, game.totals[0]) - 1))
+        elif not game.over:
             parts.append(_("Round {number} of {rounds}").format(number=game.round, rounds=game.rounds))
         if current:
             parts[0] = _("On the table")
@@ -174,12 +179,11 @@ def _draw_players(c: Canvas, rect: Rect, game: Summary) -> None:
     for seat, (name, total, place) in enumerate(zip(game.players, game.totals, places, strict=False), 1):
         won = count > 1 and seat in game.winners
         colour = theme.WARN if won else theme.TEXT
-        points, rest = place.split_left(34, 5)
-        c.text(points, str(total), 18, colour, bold=True)
+        rest = place.split_left(c.text(place, str(total), 18, colour, bold=True), 6)[1]
         if won or seat in game.computer:
             sign, rest = rest.split_left(16, 3)
             c.icon(sign.cx, sign.cy, "crown" if won else "robot", 15, colour)
-        c.text(rest._replace(w=rest.w - 6), name, 16, colour, cut=True)
+        c.text(rest._replace(w=rest.w - 12), name, 16, colour, cut=True)
 
 
 def _draw_empty(c: Canvas, rect: Rect, finished: bool) -> None:

@@ -35,7 +35,8 @@ def draw_seats(
 
 def draw_hand(c: Canvas, rect: Rect, game: Game) -> None:
     """Draw the dice in the active player's hand, with their numbers once they are thrown."""
-    c.box(rect, theme.CARD, 10)
+    if game.dice.hand:
+        c.box(rect, theme.CARD, 10)
     dice, rows = game.dice, 2 if rect.h > rect.w / 3 else 1
     for die, place in zip(dice.hand, rect.inset(4, 3).grid(6 // rows, rows), strict=False):
         size = min(44, place.w - 7, place.h - 7)

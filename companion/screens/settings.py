@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from companion.screens.viewer import Viewer
 
 SIDE_NAMES = {"left": N_("Left"), "top": N_("Top"), "bottom": N_("Bottom"), "right": N_("Right")}
-# In the file these need a restart too, but `App.change_setting` connects their devices anew.
-_AT_ONCE = ("camera", "mains_hz", "button_pin", "led_pin")
+# In the file these need a restart too, but a change through the app applies at once.
+_AT_ONCE = ("camera", "mains_hz", "button_pin", "led_pin", "port")
 
 
 class Setting(NamedTuple):

@@ -37,8 +37,9 @@ class StepperPage(Page):
         self.timeline = timeline = Timeline.of(record)
         self.at = end = len(record.events)
         self._chosen: int | None = None
-        told = (n for n, e in enumerate(record.events, 1) if not (isinstance(e, Move) and e.kind == "done"))
-        self._steps = sorted({0, *told, end})
+        events = enumerate(record.events, 1)
+        self._told = {n for n, event in events if not (isinstance(event, Move) and event.kind == "done")}
+        self._steps = sorted({0, *self._told, end})
         starts = {game.round: n for n, game in reversed(list(enumerate(timeline.states)))}
         self._rounds = sorted({*starts.values(), end})
 
@@ -100,7 +101,7 @@ class StepperPage(Page):
         event, seat = timeline.events[at - 1] if at else None, self.seat
         if game.over:
             told = _("The game is over: {points} points.").format(points=game.sheet(seat).total)
-        elif event is None or (at in self._rounds and isinstance(event, Move) and event.kind == "done"):
+        elif event is None or (at not in self._told and game.round > timeline.states[at - 1].round):
             told = _("Round {number} begins.").format(number=game.round)
         else:
             before, seat = timeline.states[at - 1], timeline.seat_of(at - 1)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from math import dist
 from typing import TYPE_CHECKING
 
 from companion import coach, facts
@@ -64,8 +65,8 @@ class ReviewPage(Page):
         elif self.fault:
             lists.draw_message(c, body, "warning", _("The coach can't review this game"), self.fault)
         elif review := self.reviews.get(self.seat):
-            story, decisions = body.split_top(body.h * 0.53, 8) if c.upright else body.columns(2, 8)
-            ledger, chart = story.split_bottom(116 if c.upright else 132, 8)
+            story, decisions = body.split_top(body.h * 0.55, 8) if c.upright else body.columns(2, 8)
+            ledger, chart = story.split_bottom(130, 8)
             listed = self._decisions(c, decisions, review)
             _draw_forecast(c, chart, review, listed)
             _draw_ledger(c, ledger, review)
@@ -133,8 +134,9 @@ class ReviewPage(Page):
             for line, move in zip(lines, (mistake.made, mistake.better), strict=True):
                 sign, line = line.split_left(16, 6)
                 draw_sign(c, sign.cx, sign.cy, 16, better=move is mistake.better)
-                text = _("Better: {move}") if move is mistake.better else _("Played: {move}")
-                c.text(line, text.format(move=words.describe(mistake.game, move)), 15, cut=True)
+                word, line = line.split_left(50, 4)
+                c.text(word, _("Better") if move is mistake.better else _("Played"), 13, theme.MUTED)
+                c.text(line, words.describe(mistake.game, move), 15, cut=True)
         return min(len(rows), len(review.mistakes))
 
     def _open(self, review: Review, index: int) -> None:
@@ -153,10 +155,17 @@ def _draw_forecast(c: Canvas, rect: Rect, review: Review, listed: int) -> None:
     starts = {forecast.round: forecast.events for forecast in reversed(review.forecasts)}
     line = Series([(forecast.events, forecast.expected) for forecast in review.forecasts], theme.GO)
     place = draw_plot(c, chart, [line], [(at, str(n)) for n, at in starts.items()], from_zero=False)
-    for rank, mistake in reversed(list(enumerate(review.mistakes[:listed], 1))):
+    pins: list[tuple[float, float]] = []
+    for mistake in review.mistakes[:listed]:
         x, y = place(mistake.event + 1, review.forecasts[mistake.event + 1].expected)
-        c.disc(x, y, 21, theme.CARD)
-        _draw_rank(c, x, y, rank, 18)
+        # Each pin stands off its drop, at the first spot that is free.
+        spots = [(x + dx, y + dy) for dx in (0, 21, -21, 42, -42) for dy in (22, -26, 43, -47)]
+        room = Rect(chart.x + 48, chart.y + 12, chart.w - 60, chart.h - 48)
+        free = (s for s in spots if not room.distance(*s) and all(dist(s, pin) >= 20 for pin in pins))
+        pins.append(next(free, (x, y)))
+        c.line([(x, y), pins[-1]], theme.WARN, 1.5)
+    for rank, pin in enumerate(pins, 1):
+        _draw_rank(c, *pin, rank, 18)
 
 
 def _draw_ledger(c: Canvas, rect: Rect, review: Review) -> None:
@@ -174,8 +183,7 @@ def _draw_ledger(c: Canvas, rect: Rect, review: Review) -> None:
         top, below = place.split_top(34)
         c.label(top.cx, top.cy, number, 26, colour)
         c.text(below, label, 14, theme.MUTED, align="centre")
-    text = _(
-        "“Expected” is what the coach makes of average dice. {points} of the points lost by choice are "
-        "close calls, too small to count as mistakes."
-    )
-    c.paragraph(note, text.format(points=round(-review.close_calls)), 13, theme.MUTED, middle=True)
+    text = _("“Expected” is what the coach makes of average dice. “Luck” includes what it misjudges.")
+    if close := round(-review.close_calls):
+        text += " " + _("Close calls, too small to be mistakes, cost {points} in all.").format(points=close)
+    c.paragraph(note, text, 13, theme.MUTED, middle=True)

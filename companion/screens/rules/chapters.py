@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 from companion.i18n import N_
 
-UNOFFICIAL = N_("An unofficial companion for Clever Cubed, neither made nor approved by its publisher.")
-
 
 class Chapter(NamedTuple):
     """Each point has a sign: an icon's name, or a number. A chapter's further pages have no `icon`."""
@@ -16,11 +14,7 @@ class Chapter(NamedTuple):
     points: tuple[tuple[str, str], ...]
 
 
-def _rulings(key: str, icon: str | None, first: int, *texts: str) -> Chapter:
-    return Chapter(key, N_("Rulings"), icon, tuple((str(n), text) for n, text in enumerate(texts, first)))
-
-
-CHAPTERS = (
+HOW_TO_PLAY = (
     Chapter(
         "idea",
         N_("The idea"),
@@ -49,7 +43,13 @@ CHAPTERS = (
         N_("Your turn"),
         "play",
         (
-            ("1", N_("Throw all six dice. Pick one, enter it, and lay it on die field I.")),
+            (
+                "1",
+                N_(
+                    "You are the active player. Throw all six dice, pick one, enter it, and lay it on die "
+                    "field I."
+                ),
+            ),
             (
                 "2",
                 N_(
@@ -76,13 +76,13 @@ CHAPTERS = (
     Chapter(
         "others",
         N_("The others' turns"),
-        "person",
+        "platter",
         (
             (
                 "platter",
                 N_(
-                    "When the active player has made the last pick, everyone else may enter one die from "
-                    "the platter."
+                    "When the active player has made the last pick, the passive players (everyone else) may"
+                    " each enter one die from the platter."
                 ),
             ),
             ("person", N_("The dice stay where they are. You all pick at once, and may pick the same die.")),
@@ -96,7 +96,7 @@ CHAPTERS = (
     Chapter(
         "solo",
         N_("Playing alone"),
-        "robot",
+        "person",
         (
             (
                 "play",
@@ -141,7 +141,7 @@ CHAPTERS = (
         N_("Turquoise"),
         "turquoise",
         (
-            ("cross", N_("Cross the die's number in any row.")),
+            ("cross", N_("Choose a row, and cross the number that your die shows.")),
             (
                 "die",
                 N_(
@@ -184,7 +184,13 @@ CHAPTERS = (
         N_("Brown"),
         "brown",
         (
-            ("cross", N_("Cross a field with the die's number, anywhere to the right of your last cross.")),
+            (
+                "cross",
+                N_(
+                    "Work from left to right: your cross may go on any field further on that shows your "
+                    "number."
+                ),
+            ),
             ("next", N_("Fields that you jump over are gone for good.")),
             ("star", N_("Two crosses side by side earn the bonus between them.")),
             ("chart", N_("The number of crosses gives the score, from 2 up to 90.")),
@@ -199,9 +205,9 @@ CHAPTERS = (
                 "pencil",
                 N_("Any number fits the next field. Each time, choose between the bonus and the points."),
             ),
-            ("star", N_("For the bonus below the field, write half the number, rounded up.")),
+            ("question", N_("For the bonus below the field, write half the number, rounded up.")),
             (
-                "plus",
+                "star",
                 N_(
                     "For points, multiply the number as shown above the field, and go without the bonus. "
                     "The first field always takes half."
@@ -248,8 +254,8 @@ CHAPTERS = (
             (
                 "joker",
                 N_(
-                    "Joker: enter a die as the joker's number, or as any for a “?”. The die is not turned, "
-                    "so its real number decides what goes to the platter."
+                    "Joker: enter a die as the joker's number, or as any for a “?”. Leave the die as it "
+                    "lies: which dice you lose depends on what it really shows."
                 ),
             ),
             (
@@ -297,110 +303,4 @@ CHAPTERS = (
         ),
     ),
     Chapter("ranks", N_("Solo ranks"), "crown", ()),
-    _rulings(
-        "rulings-turn",
-        "list",
-        1,
-        N_("A pass sends no die to the platter."),
-        N_(
-            "Whether a platter die fits is judged without jokers. If none fits, you may use a joker on any "
-            "of the six dice."
-        ),
-        N_(
-            "A die that a passive player picks from a die field counts as a platter die, in yellow and in "
-            "turquoise."
-        ),
-        N_("A passive player who passes may still spend extra dice."),
-        N_("There is no closing phase: spend your last extra dice in the last turn."),
-        N_(
-            "In solo, of equal dice the one nearer the platter goes there. With typed or virtual dice, "
-            "chance decides."
-        ),
-    ),
-    _rulings(
-        "rulings-areas",
-        None,
-        7,
-        N_(
-            "Matches are crossed before any “?” from the same entry. The white die has matches too when it "
-            "is used in turquoise."
-        ),
-        N_("Two 7s never stand side by side in blue, and the printed 7 counts as one."),
-        N_("A “?” in yellow may cross any free cell."),
-        N_("A “?” in turquoise makes one cross and has no matches."),
-        N_("A “?” in blue may write any sum that fits, up to 12."),
-    ),
-    _rulings(
-        "rulings-actions",
-        None,
-        12,
-        N_("A joker can't be spent on the number that the die already shows."),
-        N_("In blue, a joker changes the die that you enter, and not its partner."),
-        N_("In turquoise, the joker's number is matched against what the other dice really show."),
-        N_(
-            "You can take each die as an extra die once in a turn. In solo, the active and the passive turn"
-            " count separately."
-        ),
-        N_(
-            "An extra die follows the yellow and turquoise rules of the place where it lies, whoever takes "
-            "it."
-        ),
-    ),
-    Chapter(
-        "house",
-        N_("House rules"),
-        "home",
-        (
-            (
-                "swap",
-                N_(
-                    "On two points, published descriptions of the game disagree. You choose when you start "
-                    "a game."
-                ),
-            ),
-            (
-                "reroll",
-                N_(
-                    "An action bar's bonus comes with slot 7, or by house rule with slot 6. The bar has "
-                    "seven slots either way."
-                ),
-            ),
-            (
-                "blue",
-                N_(
-                    "A “?” in blue writes any number that fits. By house rule it stands for the blue die "
-                    "instead: the sum is a number from 1 to 6 plus what the white die last showed."
-                ),
-            ),
-        ),
-    ),
-    Chapter(
-        "about",
-        N_("About"),
-        "book",
-        (
-            ("fox", UNOFFICIAL),
-            (
-                "book",
-                N_(
-                    "Clever Cubed (Clever hoch Drei) is by Wolfgang Warsch and is published by Schmidt "
-                    "Spiele. These pages are no substitute for the rulebook in your box."
-                ),
-            ),
-            (
-                "list",
-                N_(
-                    "The rulings are what the companion does where its sources are silent or disagree. The "
-                    "ranks' names and the pictures are its own."
-                ),
-            ),
-            (
-                "warning",
-                N_(
-                    "This sheet has never been compared with a complete printed one. If yours differs, "
-                    "trust yours."
-                ),
-            ),
-        ),
-    ),
 )

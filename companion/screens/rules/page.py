@@ -13,11 +13,13 @@ from companion.scene.controls import heading, pager, plate
 from companion.scene.shapes import Rect
 from companion.screens.page import Page
 from companion.screens.rules import pictures
-from companion.screens.rules.chapters import CHAPTERS, UNOFFICIAL
+from companion.screens.rules.chapters import HOW_TO_PLAY
+from companion.screens.rules.fine_print import FINE_PRINT, UNOFFICIAL
 
 if TYPE_CHECKING:
     from companion.screens.viewer import Viewer
 
+CHAPTERS = (*HOW_TO_PLAY, *FINE_PRINT)
 _LARGEST = 19
 _SIGN, _INDENT = 28, 40
 
@@ -58,6 +60,10 @@ class ChapterPage(Page):
             return
         if chapter.key in pictures.FIGURES:
             body = _draw_figure(c, body, chapter.key)
+        elif chapter.key.startswith("rulings"):
+            note, body = body.split_top(40 if c.upright else 24, 8)
+            text = _("Where the rules are silent or unclear, the companion plays like this.")
+            c.paragraph(note.inset(4, 0), text, 15, theme.MUTED, middle=True)
         _draw_points(c, body.inset(4, 2), [(sign, _(text)) for sign, text in chapter.points])
 
     def key(self, name: str) -> None:
@@ -73,10 +79,10 @@ def _draw_figure(c: Canvas, rect: Rect, key: str) -> Rect:
     height = figure.height * (2.1 if c.upright and key in pictures.DOUBLED_UPRIGHT else 1)
     caption = (40 if c.upright else 60 if figure.beside else 24) * bool(figure.caption)
     if figure.beside and not c.upright:
-        column, rest = rect.split_left(350, 16)
-        place = column._replace(h=height + 30 + caption)
+        place, rest = rect.split_left(376, 16)
+        place = place._replace(h=height + 70 + caption)
     else:
-        place, rest = rect.split_top(height + caption, 12)
+        place, rest = rect.inset(0, 0 if c.upright else 8).split_top(height + caption, 16)
     below, place = place.split_bottom(caption)
     figure.draw(c, place)
     if figure.caption:

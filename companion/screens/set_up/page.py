@@ -196,10 +196,11 @@ class SetUpPage(Page):
         for side, place in places.items():
             chosen, choose = side == self.progress.side, partial(setattr, self.progress, "side", side)
             label, look = _(SIDE_NAMES[side]), _look(chosen, "on")
-            if chosen:
+            if chosen and place.h > place.w:
                 tile(c, f"side:{side}", place, label, choose, "platter", look)
             else:
-                button(c, f"side:{side}", place, label, choose, size=15)
+                icon = "platter" if chosen else None
+                button(c, f"side:{side}", place, label, choose, icon=icon, look=look, size=15)
         return inner
 
     def _state(self) -> tuple[str, str]:
@@ -210,7 +211,7 @@ class SetUpPage(Page):
         if verdict is None:
             return "clock", _("Waiting for a picture…")
         if progress.then or not (verdict.still or progress.step == "aim"):
-            return "clock", _("Keep still for a moment…")
+            return "clock", _("Hands away, and keep still for a moment…")
         if verdict.wrong:
             return "warning", troubles.advice(verdict.wrong[0])
         if progress.step == "try" and not progress.thrown:

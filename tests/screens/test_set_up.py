@@ -1,0 +1,131 @@
+"""The virtual tray stands in for a real camera: the test handles the dice, and the real reader reads them."""
+
+import pytest
+
+from companion.screens.set_up import SetUpPage
+from companion.virtual_tray import VirtualTray
+from hardware.camera import CameraError, CameraFault
+from hardware.feed import Pace
+from tests.screens.reading import keys, shown
+from vision.profile import Profile
+from vision.reading import COLOURS
+
+QUICK = Pace(frame=0.01, patience=30, first_retry=0.05, slowest_retry=0.05)
+
+
+class Camera(VirtualTray):
+    unplugged = False
+
+    def capture(self):
+        if self.unplugged:
+            raise CameraError(CameraFault.UNPLUGGED, "the cable is out")
+        return super().capture()
+
+
+@pytest.fixture
+def tray(stage):
+    tray = Camera(5, frame_interval=0.01)
+    stage.app.watch(tray, None, pace=QUICK)
+    return tray
+
+
+def until(stage, text):
+    stage.app.inbox.run_until(lambda: text in shown(stage))
+
+
+def show_the_dice(stage, tray, go_on):
+    tray.throw(COLOURS[:3])
+    until(stage, "That looks good")
+    go_on()
+    until(stage, "Take them all out")
+    tray.clear()
+    until(stage, "The tray is empty")
+    go_on()
+    until(stage, "Fewer than six")
+    tray.throw(COLOURS)
+    until(stage, "All six are in sight")
+
+
+def read_in_trial(stage, tray):
+    until(stage, "Waiting for your throw")
+    thrown = tray.throw(COLOURS, dict(zip(COLOURS, (1, 2, 3, 4, 5, 6), strict=True)))
+    until(stage, "Do your dice show the same")
+    return thrown, {die.colour: die.value for die in stage.viewer.page.progress.verdict.reading.dice}
+
+
+def test_the_button_alone_sets_up_and_the_trial_throw_is_not_the_games(stage, tray):
+    stage.game(1, lambda game: game.awaited)
+    stage.tap("menu", "set-up")
+    show_the_dice(stage, tray, stage.app.press)
+    stage.app.press()
+    until(stage, "Where is the platter")
+    stage.app.press()
+    thrown, read = read_in_trial(stage, tray)
+    assert read == thrown
+    assert stage.app.lookout.profile is None
+    stage.app.press()
+    stage.app.settle()
+    assert Profile.load(stage.app.data / "profile.json").looks == stage.app.lookout.profile.looks
+    stage.viewer.close_pages()
+    stage.app.inbox.run_until(lambda: stage.app.lookout.sight and stage.app.lookout.sight.reading)
+    assert stage.app.throwing.stage == "waiting"
+    thrown = tray.throw(COLOURS)
+    stage.app.inbox.run_until(lambda: stage.app.throwing.stage == "ready")
+    stage.app.press()
+    stage.app.inbox.run_until(lambda: stage.app.table.playing.events)
+    assert dict(stage.app.table.playing.events[0].dice) == thrown
+
+
+def test_colours_are_named_and_the_side_is_chosen_by_touch(stage, tray):
+    stage.tap("set-up")
+    show_the_dice(stage, tray, lambda: stage.tap("next"))
+    stage.tap("name")
+    until(stage, "stands for White")
+    real = list(stage.viewer.page.names)
+    stands_for = dict(zip(COLOURS, (*COLOURS[2:], *COLOURS[:2]), strict=True))
+    stage.tap(f"die:{real.index('blue')}", "again")
+    stage.tap(*(f"die:{real.index(stands_for[name])}" for name in COLOURS[:-1]), "next", "side:right", "next")
+    thrown, read = read_in_trial(stage, tray)
+    assert read == {name: thrown[stands_for[name]] for name in COLOURS}
+    stage.tap("next")
+    assert Profile.load(stage.app.data / "profile.json").platter_side == "right"
+
+
+def test_a_flaw_holds_a_step_back_and_leaving_keeps_the_old_profile(stage, tray):
+    stage.app.use_profile(old := tray.profile())
+    stage.tap("set-up")
+    stored, progress = (stage.app.data / "profile.json").read_bytes(), stage.viewer.page.progress
+    show_the_dice(stage, tray, lambda: stage.tap("next"))
+    stage.tap("step:empty", "next")
+    stage.app.inbox.run_until(lambda: not progress.then)
+    assert progress.step == "empty"
+    assert "Take them all out" in shown(stage)
+    stage.tap("back")
+    assert stage.app.lookout.profile is old
+    assert stage.app.lookout.on_picture is None
+    assert (stage.app.data / "profile.json").read_bytes() == stored
+
+
+def test_an_unplugged_camera_is_named_and_the_step_goes_on_when_it_is_back(stage, tray):
+    stage.tap("set-up", "next")
+    until(stage, "The tray is empty")
+    tray.unplugged = True
+    until(stage, "Plug it in again")
+    assert keys(stage, "use:usb") + keys(stage, "use:virtual") == ["use:usb", "use:virtual"]
+    stage.app.press()
+    tray.unplugged = False
+    until(stage, "The tray is empty")
+
+
+def test_without_a_camera_the_virtual_tray_is_offered_and_practice_changes_nothing(stage):
+    stage.tap("set-up")
+    assert "No camera is switched on" in shown(stage)
+    stage.tap("use:virtual")
+    profile = stage.app.lookout.profile
+    stage.tap("practise")
+    for text in ("That looks good", "The tray is empty", "All six are in sight", "Where is", "Do your dice"):
+        until(stage, text)
+        stage.tap("next")
+    assert not isinstance(stage.viewer.page, SetUpPage)
+    assert stage.app.lookout.profile is profile
+    assert not (stage.app.data / "profile.json").exists()
