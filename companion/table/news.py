@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache
 
-from companion.i18n import _
+from companion.i18n import _, language
 from companion.rules import DICE, Die, Game, Move, Throw, printed
 from companion.rules.events import ROMAN
 from companion.table import words
@@ -32,7 +32,8 @@ def of_play(timeline: Timeline, first: int, earlier: News | None = None) -> News
             since = earlier.since
     before, after = timeline.states[since], timeline.game
     moved = _moved(before, after) if turn_of(before) == turn_of(after) else ()
-    return News(since, moved, partial(_played, timeline, first), first)
+    worded = cache(lambda spoken: _played(timeline, first))  # every phone shows it
+    return News(since, moved, lambda: worded(language()), first)
 
 
 def of_undo(timeline: Timeline, plan: Undo) -> News:

@@ -3,10 +3,10 @@
 import io
 import json
 from base64 import b64encode
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import count
+from itertools import count, groupby
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -21,7 +21,7 @@ dumps = json.JSONEncoder(separators=(",", ":")).encode
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """`source` is kept because a picture is known by its array's address."""
+    """`source` is kept because a layer or a picture is known by its address."""
 
     number: int
     text: str
@@ -34,7 +34,7 @@ class View:
 
     size: tuple[float, float]
     layers: tuple[Part, ...]
-    targets: Part
+    targets: tuple[Part, ...]
     labels: dict[str, str]
 
 
@@ -43,20 +43,25 @@ class Encoder:
 
     def __init__(self) -> None:
         self._parts: WeakValueDictionary[Hashable, Part] = WeakValueDictionary()
+        self._by_address: WeakValueDictionary[int, Part] = WeakValueDictionary()
         self._numbers = count(1)
 
     def view(self, scene: Scene) -> View:
-        targets = tuple([(target.key, target.rect, target.snaps, target.label) for target in scene.targets])
+        targets = [(key, rect, snaps, label) for key, rect, _act, snaps, label in scene.targets]
+        # Targets come in runs of a kind, such as an area's cells, and a move leaves most runs as they are.
+        runs = [tuple(run) for _kind, run in groupby(targets, lambda target: _kind_of(target[0]))]
         return View(
             (scene.width, scene.height),
-            tuple([self._layer(layer) for layer in scene.layers]),
-            self._part(targets, lambda: _listed(map(_target, targets))),
-            {target.key: target.label for target in scene.targets},
+            tuple([self._by_address.get(id(layer)) or self._layer(layer) for layer in scene.layers]),
+            tuple([self._part(run, partial(_listed, _target, run)) for run in runs]),
+            {target[0]: target[3] for target in targets},
         )
 
     def _layer(self, layer: Layer) -> Part:
         if not isinstance(picture := layer[0], Picture):  # a picture is always a layer of its own
-            return self._part(layer, lambda: _listed(map(_shape, layer)))
+            part = self._part(layer, partial(_listed, _shape, layer), layer)
+            self._by_address[id(part.source)] = part  # a cached layer then needs no hashing
+            return part
         width = next((w for w in _PICTURE_WIDTHS if w >= 2 * picture.rect.w), _PICTURE_WIDTHS[-1])
         jpeg = self._part((id(picture.pixels), width), partial(_jpeg, picture, width), picture)
         return self._part(layer, lambda: dumps([["picture", *_rounded(*picture.rect), jpeg.text]]), jpeg)
@@ -70,29 +75,34 @@ class Encoder:
 
 def frame(number: int, view: View, before: View | None, extras: dict[str, object]) -> str:
     """Return the message that turns the view before into this one."""
-    known = {*before.layers, before.targets} if before else set()
-    new = dict.fromkeys(part for part in (*view.layers, view.targets) if part not in known)
-    layers = [part.number for part in view.layers]
-    head = {"frame": number, "size": view.size, "layers": layers, "targets": view.targets.number} | extras
+    known = {*before.layers, *before.targets} if before else set()
+    new = dict.fromkeys(part for part in (*view.layers, *view.targets) if part not in known)
+    layers, targets = ([part.number for part in parts] for parts in (view.layers, view.targets))
+    head = {"frame": number, "size": view.size, "layers": layers, "targets": targets} | extras
     parts = ",".join(f'"{part.number}":{part.text}' for part in new)
     return f'{dumps(head)[:-1]},"parts":{{{parts}}}}}'
 
 
-def _listed(items: "map[str]") -> str:
-    return f"[{','.join(items)}]"
+@lru_cache(maxsize=1024)
+def _kind_of(key: str) -> str:
+    return key.partition(":")[0] if ":" in key else ""
+
+
+def _listed(encode: Callable[[Any], str], items: Iterable[object]) -> str:
+    return f"[{','.join(map(encode, items))}]"
 
 
 def _rounded(*lengths: float) -> list[float]:
     return [int(length) if length % 1 == 0 else round(length, 1) for length in lengths]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def _target(target: tuple[str, Rect, bool, str]) -> str:
     key, rect, snaps, label = target
     return dumps([key, *_rounded(*rect), int(snaps), label])
 
 
-@lru_cache(maxsize=12_000)
+@lru_cache(maxsize=6000)
 def _shape(shape: Any) -> str:
     match shape:
         case Box(rect, colour, radius, line):

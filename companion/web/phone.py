@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from companion.i18n import _, speaking
 from companion.scene.shapes import Scene, units_per_pixel
+from companion.screens.page import Page
 from companion.screens.typing_page import TypingPage
 from companion.screens.viewer import Viewer
 from companion.web import frames, limits
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from companion.web.site import Line
 
 _REMEMBERED = 64  # frames; a finger may rest on the screen while others move
-_STEP = 20  # scene units
 
 
 @dataclass
@@ -37,6 +37,7 @@ class Phone:
         self.viewer = viewer
         self.line: Line | None = None
         self._encoder = encoder
+        self._size = Size(360, 640)
         self._sent: dict[int, _Sent] = {}
         self._frame = self._seen = self._acted = 0
         self._view: View | None = None
@@ -54,6 +55,11 @@ class Phone:
             return False
         return self._revision != self.viewer.app.inbox.revision or bool(self.viewer.pages)
 
+    @property
+    def urgency(self) -> tuple[bool, ...]:
+        """Sorts first the phone that was touched, then the players, then the watchers who share a view."""
+        return self._revision is not None, not self.viewer.seats, bool(self.viewer.pages)
+
     def connect(self, line: Line | None) -> None:
         """Begin afresh on another line, or on none."""
         self.line, self._seen = line, self._frame
@@ -64,8 +70,7 @@ class Phone:
     def hear(self, message: Message) -> None:
         match message:
             case Size():
-                self.viewer.resize(*_fitted(message))
-                self._revision = None
+                self._size, self._revision = message, None
             case Preview(key):
                 self._preview(key)
             case Seen(frame):
@@ -81,8 +86,11 @@ class Phone:
     def next_frame(self, shared: dict[Hashable, View]) -> str | None:
         """Return the message that brings the page up to date. `shared` holds what other watchers now see."""
         viewer = self.viewer
+        if viewer.size != (size := _fitted(self._size, watching=not (viewer.seats or viewer.pages))):
+            viewer.size = size
+            viewer.changed()
         self._revision, stamp = viewer.app.inbox.revision, viewer.stamp
-        view = self._look(shared)
+        view = self._look(shared, stamp)
         if view == self._view and stamp == self._sent[self._frame].stamp and not self._owed:
             return None
         self._frame += 1
@@ -91,14 +99,14 @@ class Phone:
         before, self._view, self._owed = self._view, view, False
         return frames.frame(self._frame, view, before, self._extras())
 
-    def _look(self, shared: dict[Hashable, View]) -> View:
+    def _look(self, shared: dict[Hashable, View], stamp: tuple[Page, Hashable]) -> View:
         viewer = self.viewer
         if viewer.seats or viewer.pages or self._touched:
             scene, last = viewer.scene(), self._scene
             self._scene = scene
             return self._view if self._view and scene is last else self._encoder.view(scene)
         self._scene = None
-        likeness = viewer.size, viewer.language, viewer.page.stamp(), viewer.game_page.message
+        likeness = viewer.size, viewer.language, stamp[1], viewer.game_page.message
         if likeness not in shared:
             shared[likeness] = self._encoder.view(viewer.scene())
         return shared[likeness]
@@ -140,12 +148,14 @@ class Phone:
         self._download = True
 
 
-def _fitted(size: Size) -> tuple[float, float]:
-    """Return a scene's size, in steps: similar phones then share their frames, at a sliver of margin."""
+def _fitted(size: Size, *, watching: bool) -> tuple[float, float]:
+    """Return a scene's size. Watchers get one of two and a margin, so that one drawing serves many."""
     scale = units_per_pixel(size.width, size.height)
-    least = (800, 480) if size.width >= size.height else (400, 710)
-    width, height = (
-        low + min(side * scale - low + 0.01, low / 2) // _STEP * _STEP
-        for side, low in zip((size.width, size.height), least, strict=True)
+    width, height = size.width * scale, size.height * scale
+    if watching:
+        return (900, 480) if width >= height else (400, 720)
+    return (
+        (round(min(width, 1200)), round(min(height, 720)))
+        if width >= height
+        else (round(min(width, 600)), round(min(height, 1000)))
     )
-    return width, height

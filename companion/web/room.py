@@ -176,9 +176,7 @@ class Room:
         if self._shared[0] != inbox.revision:
             self._shared = (inbox.revision, {})
         due = [name for name in self._lines.values() if self._phones[name].behind]
-        due.sort(
-            key=lambda name: (not self._phones[name].viewer.seats, bool(self._phones[name].viewer.pages))
-        )
+        due.sort(key=lambda name: self._phones[name].urgency)
         for name in due:
             if time.perf_counter() > until:
                 inbox.post(lambda: None, quiet=True)

@@ -41,6 +41,7 @@ class Server:
             http=type("Doorway", (_Doorway,), {"allowance": staticmethod(allowance)}),
             ws="websockets-sansio",
             ws_max_size=limits.MESSAGE_BYTES,
+            ws_per_message_deflate=False,  # frames are small, and each phone's would be compressed anew
             ws_ping_interval=10,
             ws_ping_timeout=10,
             lifespan="off",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from companion.rules import Move, areas
 from companion.scene import theme
@@ -11,13 +11,22 @@ from companion.scene.canvas import Canvas
 from companion.scene.shapes import SNAP, Rect, Target
 from companion.screens import help_texts
 from companion.screens.game import sheet_art
-from companion.screens.game.geometry import Cell, SheetMap, filled, next_cell, sheet_map
+from companion.screens.game.geometry import Badge, Cell, SheetMap, filled, next_cell, sheet_map
 from companion.screens.game.selection import Selection
 from companion.screens.page import Dialog
 from companion.table import words
 
 if TYPE_CHECKING:
     from companion.screens.game.page import GamePage
+
+
+class IdleTargets(NamedTuple):
+    """The targets that only explain. They are most of a sheet's, and a page keeps them between drawings."""
+
+    places: SheetMap
+    cells: list[Target]
+    helps: list[Target]
+    badges: list[Target]
 
 
 def draw(page: GamePage, c: Canvas, rect: Rect) -> Move | None:
@@ -42,9 +51,10 @@ def draw(page: GamePage, c: Canvas, rect: Rect) -> Move | None:
     sheet_art.draw_bonuses(c, places, sheet, game.setup.bar_bonus)
     _ring_bonuses(page, c, places, [touched] if touched else list(lit), fresh)
     _number_hints(page, c, places)
-    _help_targets(page, c, places, cells)
-    for cell, unlit in _unlit_targets(page, places):
-        place = unlit.rect
+    if page.idle is None or page.idle.places is not places:
+        page.idle = _idle_targets(page, places)
+    _help_targets(c, places, page.idle, cells)
+    for (cell, place), unlit in zip(places.cells.items(), page.idle.cells, strict=True):
         if cell not in cells:
             c.targets.append(unlit)
         elif cell in lit:
@@ -52,18 +62,6 @@ def draw(page: GamePage, c: Canvas, rect: Rect) -> Move | None:
         else:
             c.tap(cell.key, place, partial(page.select, Selection(cells[cell].die, selection.joker)))
     return lit[touched] if touched else None
-
-
-def _unlit_targets(page: GamePage, places: SheetMap) -> list[tuple[Cell, Target]]:
-    """Return each cell's target for while it is not lit. Making them took a third of each drawing."""
-
-    def explain(cell: Cell) -> None:
-        page.explain(partial(page.selection.why_not, page.game, page.seat, cell))
-
-    if places not in page.unlit:
-        cells = places.cells.items()
-        page.unlit = {places: [(c, Target(c.key, rect, partial(explain, c), False)) for c, rect in cells]}
-    return page.unlit[places]
 
 
 def _fresh(page: GamePage) -> list[Cell]:
@@ -103,26 +101,35 @@ def _number_hints(page: GamePage, c: Canvas, places: SheetMap) -> None:
         c.label(rect.x + 1, rect.y - 1, str(rank), 12, theme.INK)
 
 
-def _help_targets(page: GamePage, c: Canvas, places: SheetMap, cells: dict[Cell, Move]) -> None:
+def _help_targets(c: Canvas, places: SheetMap, idle: IdleTargets, cells: dict[Cell, Move]) -> None:
+    c.targets += idle.helps
+    for badge, target in zip(places.badges, idle.badges, strict=True):
+        # Beside a lit cell, the finger more likely meant the cell.
+        if badge.needs.isdisjoint(cells) or all(
+            places.cells[cell].distance(badge.x, badge.y) > SNAP + 2 for cell in badge.needs & cells.keys()
+        ):
+            c.targets.append(target)
+
+
+def _idle_targets(page: GamePage, places: SheetMap) -> IdleTargets:
+    def explain(cell: Cell) -> None:
+        page.explain(partial(page.selection.why_not, page.game, page.seat, cell))
+
     def show(topic: str) -> None:
         page.viewer.open(Dialog(page.viewer, *help_texts.topic(topic, page.game.setup)))
 
-    for area, label in places.labels.items():
-        c.tap(f"help:{area}", label, partial(show, area), snaps=False)
+    def name(badge: Badge) -> None:
+        page.say(help_texts.bonus(badge.bonus))
+
     bars, foxes, total = sheet_art.footer_parts(places)
-    for topic, rect in zip((*sheet_art.ACTIONS, "fox", "total"), (*bars, foxes, total), strict=True):
-        c.tap(f"help:{topic}", rect, partial(show, topic), snaps=False)
-    size = places.badge_size
-    for index, badge in enumerate(places.badges):
-        rect = Rect(badge.x - size / 2, badge.y - size / 2, size, size)
-        # Beside a lit cell, the finger more likely meant the cell.
-        if all(
-            cell not in cells or places.cells[cell].distance(badge.x, badge.y) > SNAP + 2
-            for cell in badge.needs
-        ):
-            c.tap(
-                f"badge:{index}",
-                rect,
-                partial(lambda b: page.say(help_texts.bonus(b)), badge.bonus),
-                snaps=False,
-            )
+    footer = zip((*sheet_art.ACTIONS, "fox", "total"), (*bars, foxes, total), strict=True)
+    topics, size = (*places.labels.items(), *footer), places.badge_size
+    return IdleTargets(
+        places,
+        [Target(cell.key, rect, partial(explain, cell), False) for cell, rect in places.cells.items()],
+        [Target(f"help:{topic}", rect, partial(show, topic), False) for topic, rect in topics],
+        [
+            Target(f"badge:{index}", Rect(b.x, b.y, 0, 0).centred(size, size), partial(name, b), False)
+            for index, b in enumerate(places.badges)
+        ],
+    )

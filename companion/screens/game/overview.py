@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from companion import devices
 from companion.i18n import _
 from companion.rules import Die, Game, printed
 from companion.rules.events import ROMAN
+from companion.rules.state import Dice
 from companion.scene import art, theme
 from companion.scene.canvas import Act, Canvas
 from companion.scene.controls import button, plate
-from companion.scene.shapes import Rect
+from companion.scene.shapes import Layer, Rect
 from companion.screens import help_texts
 from companion.screens.game import prompts
 from companion.screens.game.layout import Layout
@@ -72,44 +73,57 @@ def draw(page: GamePage, c: Canvas, layout: Layout, banner: Banner | None) -> No
 
 
 def draw_rounds(c: Canvas, rect: Rect, game: Game) -> None:
-    gifts = printed.ROUND_BONUSES[: game.setup.rounds]
+    c.layer(_rounds(rect, game.setup.rounds, game.round))
+
+
+@lru_cache(maxsize=16)
+def _rounds(rect: Rect, rounds: int, present: int) -> Layer:
+    c = Canvas(0, 0)
+    gifts = printed.ROUND_BONUSES[:rounds]
     widths = [1.55 if gift else 1 for gift in gifts]
     unit = (rect.w - 2 * (len(gifts) - 1)) / sum(widths)
     for number, (gift, share) in enumerate(zip(gifts, widths, strict=True), 1):
         pill, rect = rect.split_left(unit * share, 2)
-        now = number == game.round
+        now = number == present
         c.box(pill, theme.LIT if now else theme.CARD, pill.h / 2)
         c.label(pill.cx - (8 if gift else 0), pill.cy, str(number), 12, theme.INK if now else theme.MUTED)
         if gift:
             c.disc(pill.cx + 7, pill.cy, 18, theme.CARD)
-            art.bonus(c, pill.cx + 7, pill.cy, 17, gift, spent=number < game.round)
+            art.bonus(c, pill.cx + 7, pill.cy, 17, gift, spent=number < present)
+    return c.shapes()
 
 
 def draw_places(c: Canvas, rect: Rect, game: Game, moved: tuple[Die, ...] = ()) -> None:
     """Draw where the real dice belong, and ring those that have just moved."""
+    c.layer(_places(rect, game.dice, moved, _("Platter")))
+
+
+@lru_cache(maxsize=16)
+def _places(rect: Rect, lying: Dice, moved: tuple[Die, ...], caption: str) -> Layer:
+    c = Canvas(0, 0)
 
     def lay(x: float, y: float, size: float, die: Die) -> None:
         if die in moved:
             c.box(Rect(x, y, 0, 0).inset(-size / 2 - 2.5), theme.GO, size * 0.22 + 2.5, 1.5)
-        art.die(c, x, y, size, die, game.dice.number(die))
+        art.die(c, x, y, size, die, lying.number(die))
 
     fields, platter = rect.split_left(rect.w * 0.52, 3)
     for index, place in enumerate(fields.columns(3, 2)):
         c.box(place, theme.CARD, 7)
         c.label(place.cx, place.y + 9, ROMAN[index], 11, theme.MUTED)
-        if index < len(game.dice.fields):
-            if die := game.dice.fields[index]:
+        if index < len(lying.fields):
+            if die := lying.fields[index]:
                 lay(place.cx + 0.5, place.cy + 8, min(26, place.w - 7), die)
             else:
                 c.box(Rect(place.cx - 6, place.cy + 7, 12, 2), theme.MUTED, 1)
     c.box(platter, theme.RAISED, 14)
     c.box(platter, theme.MUTED, 14, 1)
-    dice = game.dice.platter
+    dice = lying.platter
     if not dice:
         c.icon(platter.cx, platter.cy - 12, "platter", 24, theme.MUTED)
         c.text(
             Rect(platter.x + 3, platter.cy + 4, platter.w - 6, 16),
-            _("Platter"),
+            caption,
             12,
             theme.MUTED,
             align="centre",
@@ -117,6 +131,7 @@ def draw_places(c: Canvas, rect: Rect, game: Game, moved: tuple[Die, ...] = ()) 
     spots = platter.inset(3, 2).grid(3, 1 if len(dice) <= 3 else 2)
     for die, spot in zip(dice, spots, strict=False):
         lay(spot.cx + 1, spot.cy + 0.5, min(spot.w - 6, spot.h - 5), die)
+    return c.shapes()
 
 
 def _tip(page: GamePage, c: Canvas, rect: Rect) -> None:

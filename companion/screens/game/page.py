@@ -11,10 +11,8 @@ from companion import facts
 from companion.i18n import _
 from companion.rules import DICE, Die, Game, Move
 from companion.scene.canvas import Canvas
-from companion.scene.shapes import Target
 from companion.screens import undoing
 from companion.screens.game import bar, lit_sheet, move_panel, overview, throw_panel
-from companion.screens.game.geometry import Cell, SheetMap
 from companion.screens.game.layout import lay_out
 from companion.screens.game.selection import Selection, first_selection, refused, why_not_die
 from companion.screens.page import Page
@@ -31,7 +29,8 @@ class GamePage(Page):
     def __init__(self, viewer: Viewer) -> None:
         super().__init__(viewer)
         self.message: str | None = None
-        self.unlit: dict[SheetMap, list[tuple[Cell, Target]]] = {}  # kept for `lit_sheet`
+        self.idle: lit_sheet.IdleTargets | None = None
+        self._shown: tuple[object, int] = (None, 1)
         self._looking: tuple[object, int] | None = None
         self._followed: tuple[object, int] | None = None
         self._selected: tuple[object, Selection] | None = None
@@ -49,6 +48,13 @@ class GamePage(Page):
     @property
     def seat(self) -> int:
         """The seat whose sheet is shown: the one asked for, until the game moves on; else the one to act."""
+        table = self.app.table
+        grounds = table.timeline, self._looking, self._followed, table.on_phones, self.viewer.seats
+        if grounds != self._shown[0]:  # one drawing asks some fifty times
+            self._shown = grounds, self._choose_seat()
+        return self._shown[1]
+
+    def _choose_seat(self) -> int:
         game = self.game
         if self._looking and self._looking[0] == self._moment():
             return self._looking[1]

@@ -39,14 +39,15 @@ function remember(name, value) {
 
 function take(message) {
   const known = { ...parts, ...message.parts };
-  parts = Object.fromEntries([...message.layers, message.targets].map((part) => [part, known[part]]));
+  parts = Object.fromEntries([...message.layers, ...message.targets].map((part) => [part, known[part]]));
   if (message.texts) {
     if (latest) language = remember("language", message.texts.language); // the player has switched
     texts = message.texts;
     [root.lang, document.title] = [texts.language, texts.title];
   }
   if (message.download) record.click();
-  latest = { ...message, layers: message.layers.map((part) => parts[part]), targets: parts[message.targets] };
+  const [layers, runs] = [message.layers, message.targets].map((numbers) => numbers.map((part) => parts[part]));
+  latest = { ...message, layers, targets: runs.flat(), runs: message.targets.join() };
   redraw();
 }
 
@@ -73,7 +74,7 @@ function show(view) {
   paint(canvas, view.layers, width / view.size[0], redraw);
   const words = view.layers.flat().filter((shape) => shape[0] === "text");
   canvas.textContent = words.map((shape) => shape.at(-1)).join("\n"); // for screen readers
-  if (view.targets !== shown?.targets) layButtons(view);
+  if (view.runs !== shown?.runs) layButtons(view);
   layField(view);
   shown = view;
   sheet.dataset.frame = view.frame;
