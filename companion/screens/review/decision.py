@@ -46,7 +46,7 @@ class DecisionPage(Page):
         c.text(below, _("This cost about {points} points").format(points=round(mistake.lost)), 20, bold=True)
         _draw_sheet(c, sheet, mistake)
         turning, panel = panel.split_bottom(44, 4)
-        dice, moves = panel.split_top(56 if c.upright else 152, 4)
+        dice, moves = panel.split_top(56 if c.upright else 152 if game.dice.hand else 58, 4)
         places, hand = dice.columns(2, 4) if c.upright else dice.split_top(58, 4)
         overview.draw_places(c, places, game)
         moment.draw_hand(c, hand, game)
