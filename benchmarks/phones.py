@@ -76,6 +76,10 @@ def _megabytes(field: str) -> float:
     return next(int(line.split()[1]) for line in lines if line.startswith(field)) / 1024
 
 
+def _cpu_seconds(process: int) -> float:
+    return time.clock_gettime(~process << 3 | 2)  # Linux's clock of another process, as clock_getcpuclockid
+
+
 def _table(pipe: Connection) -> None:
     """Measure the app with a touchscreen's viewer that has seen a whole game, then let the phones in."""
     with tempfile.TemporaryDirectory() as data, closing(App(Path(data), strict=True)) as app:
@@ -94,11 +98,10 @@ def _table(pipe: Connection) -> None:
         app.step()
         app.settle()
         pipe.send(phones.address)
-        began = time.process_time()
         while not pipe.poll():
             app.step(0.05)
             screen.scene()
-        pipe.send((_megabytes("VmHWM") - before, time.process_time() - began, app.table.playing.game.over))
+        pipe.send((_megabytes("VmHWM") - before, app.table.playing.game.over))
 
 
 class _Page:
@@ -138,26 +141,31 @@ async def _join(address: str, number: int) -> _Page:
     return page
 
 
-async def _play(address: str, turns: list[Turn], watchers: int) -> None:
+async def _play(address: str, table: int, turns: list[Turn], watchers: int) -> None:
     pages = [await _join(address, number) for number in range(len(SETUP.players) + watchers)]
-    own, everyone, reached = [], [], []
+    own, everyone, work, reached = [], [], [], []
     for seat, (*choosing, move) in turns:
         player = pages[seat - 1]
         for key in choosing:
             await asyncio.sleep(0.03)
             await player.tap(key)
         await _until_quiet(pages)
-        began = time.perf_counter()
+        worked, began = _cpu_seconds(table), time.perf_counter()
         await player.tap(move)
         own.append(player.arrived - began)
         await _until_quiet(pages, began)
         everyone.append(max(page.arrived for page in pages) - began)
+        work.append(_cpu_seconds(table) - worked)
         reached.append(sum(page.arrived > began for page in pages))
     changed = statistics.mean(reached)
     print(f"{len(turns)} moves and throws, each of which changed {changed:.1f} of {len(pages)} pages")
-    for name, times in (("the player's own page", own), ("the last page (target: 50 ms)", everyone)):
+    for name, times in (
+        ("tap to the player's own page", own),
+        ("tap to the last page (target: 50 ms)", everyone),
+        ("the table's CPU time in that, which other programs hardly change", work),
+    ):
         median, high = (1000 * statistics.quantiles(times, n=20)[index] for index in (9, 18))
-        print(f"tap to {name}: median {median:.1f} ms, 95th percentile {high:.1f} ms")
+        print(f"{name}: median {median:.1f} ms, 95th percentile {high:.1f} ms")
     print(f"{pages[0].received / 1000 / len(turns):.1f} KB to a player for each")
     await asyncio.gather(*(page.socket.close() for page in pages))
 
@@ -180,13 +188,12 @@ def main() -> None:
     table = multiprocessing.get_context("spawn").Process(target=_table, args=(far_end,), daemon=True)
     table.start()
     far_end.close()
-    asyncio.run(_play(pipe.recv(), turns, watchers))
+    asyncio.run(_play(pipe.recv(), table.pid or 0, turns, watchers))
     pipe.send("done")
-    megabytes, seconds, finished = pipe.recv()
+    megabytes, finished = pipe.recv()
     table.join()
     if not finished:
         raise SystemExit("a tap was lost: the game did not come to its end")
-    print(f"{1000 * seconds / len(turns):.0f} ms of the table's CPU for each, with the taps that lead to it")
     print(f"{megabytes:.1f} MB more memory at the peak than without phones (target: 40)")
 
 

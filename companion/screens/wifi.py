@@ -62,6 +62,16 @@ class Link:
     def open_hotspot(self, then: Callable[[], object]) -> None:
         self._do(N_("Opening the hotspot…"), self._network.open_hotspot, then=then)
 
+    def reopen_hotspot(self) -> None:
+        """Open the hotspot unless the box has found a Wi-Fi, as it does when it is back home."""
+
+        def reopen() -> None:
+            status = self._network.status()
+            if not (status.wifi or status.hotspot):
+                self._network.open_hotspot()
+
+        self._do(N_("Opening the hotspot…"), reopen)
+
     def close_hotspot(self) -> None:
         self._do(N_("Closing the hotspot…"), self._network.close_hotspot, then=self.scan)
 

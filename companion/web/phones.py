@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from companion.web.site import Line
 
 STORED_AS = "phones"
+HOTSPOT_AFTER = 20.0  # seconds that NetworkManager has to find a known Wi-Fi after a restart
 _RETRY_EVERY = 3.0  # seconds between attempts at a port that is taken
 
 
@@ -51,6 +52,7 @@ class Phones:
         self._worker = Worker(app.inbox, "phones")
         self._wanted: int | None = None
         self._tried = 0.0
+        self._restarted: float | None = clock()  # until the hotspot has been seen to
         self._server: Server | None = None  # the worker's
         self._open: tuple[Server, Room] | None = None
         app.services.append(self)
@@ -92,8 +94,10 @@ class Phones:
         if wanted != self._wanted or (self.fault and time.monotonic() - self._tried > _RETRY_EVERY):
             self._listen(wanted)
         self.link.step()
-        if self._open and (post := self._open[1].step()):
-            self._open[0].deliver(post)
+        if self._open:
+            self._keep_hotspot()
+            if post := self._open[1].step():
+                self._open[0].deliver(post)
 
     def close(self) -> None:
         self._listen(None)
@@ -109,6 +113,17 @@ class Phones:
         if seating.notice:
             self.app.notices.append(partial(_, seating.notice))
         return seating
+
+    def _keep_hotspot(self) -> None:
+        """Away from home, a restart must bring the hotspot back, or no phone could return to its seat."""
+        link = self.link
+        if self._restarted is None or not self._seating.hotspot:
+            self._restarted = None
+            if link.known and not link.busy:
+                self._seating.remember_hotspot(link.status.hotspot is not None)
+        elif link.status.hotspot or self._clock() - self._restarted >= HOTSPOT_AFTER:
+            self._restarted = None
+            link.reopen_hotspot()
 
     def _listen(self, port: int | None) -> None:
         if self._open:

@@ -42,6 +42,7 @@ class Room:
         self._encoder = Encoder()
         self._shared: tuple[int, dict[Hashable, View]] = (-1, {})
         self._post: list[Post] = []
+        self._closed = False
 
     @property
     def watchers(self) -> int:
@@ -72,6 +73,7 @@ class Room:
 
     def close(self) -> None:
         """Give every seat back to the touchscreen, until the phones are turned on again."""
+        self._closed = True
         for line in list(self._lines):
             self._drop(line)
         self._forget(keep=0)
@@ -79,6 +81,8 @@ class Room:
         self.app.inbox.changed()
 
     def _hear(self, line: Line, message: Message | None) -> None:
+        if self._closed:
+            return
         self._seat_all()  # a game may have begun since the last round
         if isinstance(message, Hello):
             self._greet(line, message)

@@ -29,6 +29,7 @@ class Seating:
 
     def __init__(self, stored: str | None, store: Callable[[str], object]) -> None:
         self.secret = _new_secret()
+        self.hotspot = False  # whether the phones came in through the table's own hotspot
         self.notice: str | None = None
         self._claims: dict[str, Claim] = {}  # oldest first
         self._store = store
@@ -67,6 +68,11 @@ class Seating:
         self._claims.clear()
         self._save()
 
+    def remember_hotspot(self, is_open: bool) -> None:
+        if is_open != self.hotspot:
+            self.hotspot = is_open
+            self._save()
+
     def _vacate(self, seat: int, people: Mapping[int, str]) -> None:
         # Everyone else is pinned to where they sit now, or a namesake would slide into the gap.
         others = {p: Claim(s, people[s]) for s, p in self.holders(people).items() if s != seat}
@@ -83,7 +89,7 @@ class Seating:
                 self.notice, self._store = _NEWER, lambda text: None
                 return True
             case {"version": 1, "secret": str(secret), "phones": dict(phones)} if _is_secret(secret):
-                self.secret = secret
+                self.secret, self.hotspot = secret, found.get("hotspot") is True
                 for phone, claim in phones.items():
                     match claim:
                         case [int(seat), str(name)]:
@@ -93,7 +99,8 @@ class Seating:
         return False
 
     def _save(self) -> None:
-        self._store(json.dumps({"version": VERSION, "secret": self.secret, "phones": self._claims}))
+        stored = {"version": VERSION, "secret": self.secret, "hotspot": self.hotspot, "phones": self._claims}
+        self._store(json.dumps(stored))
 
 
 def _new_secret() -> str:

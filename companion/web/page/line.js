@@ -55,8 +55,10 @@ export class Line {
     // A hidden tab waits until it is looked at, or it would take the seat from the one in use.
     this.after(pause, () => document.hidden || this.open());
     // A browser does not tell why a WebSocket was refused, but a plain request shows a changed secret.
-    const answer = await fetch("./", { method: "HEAD" }).catch(() => null);
-    if (answer?.status === 404) this.onDown("renewed");
+    const answer = await fetch("./", { method: "HEAD", signal: AbortSignal.timeout?.(PATIENCE) }).catch(() => null);
+    if (answer?.status !== 404) return;
+    if (!this.socket) clearTimeout(this.timer);
+    this.onDown("renewed");
   }
 
   after(delay, job) {

@@ -1,0 +1,104 @@
+"""Letting phones in, and a phone's first page. Nothing here listens, or asks the real network."""
+
+import errno
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+
+from companion.gallery.stage import Stage
+from companion.screens.seats import Hold, SeatsPage
+from companion.screens.wifi import Link
+from hardware.network import Hotspot, Network, NetworkError, NetworkFault, Security, Status, Wifi
+
+_NAMES = ("Kitchen", "FRITZ!Box 7590 of the Maximilian family", "[b]Zoë'骰", "Café", "Guests", "Attic")
+
+
+class _StagedNetwork(Network):
+    now = Status(has_wifi=True)
+
+    def status(self) -> Status:
+        return self.now
+
+    def networks(self, scan: bool = True) -> list[Wifi]:
+        return [Wifi(name.encode(), 95 - 15 * n, Security.WPA, not n) for n, name in enumerate(_NAMES)]
+
+    def join(self, wifi: Wifi, password: str = "") -> Status:
+        if not wifi.known:
+            raise NetworkError(NetworkFault.NOT_FOUND, "")
+        self.now = Status("192.168.178.140", wifi.name, has_wifi=True)
+        return self.now
+
+    def open_hotspot(self) -> Hotspot:
+        hotspot = Hotspot("Clever Cubed 482", "k7mw3xq9dfh2")
+        self.now = Status("10.42.0.1", hotspot=hotspot, has_wifi=True)
+        return hotspot
+
+
+@dataclass
+class _StagedDoor:
+    link: Link
+    fault: OSError | None = None
+    holds: dict[int, Hold] = field(default_factory=dict)
+    watchers: int = 0
+
+    @property
+    def address(self) -> str | None:
+        host = self.link.status.address
+        return f"http://{host}:8036/wq4mhx7e2kpd9sbn3rgz8vcf5t/" if host else None
+
+    def free(self, seat: int) -> None:
+        del self.holds[seat]
+
+    def renew(self) -> None:
+        self.holds.clear()
+
+    def step(self) -> None:
+        self.link.step()
+
+    def close(self) -> None:
+        self.link.close()
+
+
+def shots(stage: Stage) -> Iterator[str]:
+    app, settings = stage.app, stage.app.settings
+    with closing(_StagedDoor(Link(app.inbox, _StagedNetwork(), lambda: None))) as door:
+        app.services.insert(0, door)
+        yield from _letting_in(stage, door)
+        app.services.remove(door)
+    app.settings = settings
+    yield from _choosing(stage)
+
+
+def _letting_in(stage: Stage, door: _StagedDoor) -> Iterator[str]:
+    stage.tap("menu", "phones")
+    yield "phones-off"
+    stage.app.settings = replace(stage.app.settings, phones=True)
+    door.link.look()
+    yield "phones-no-network"
+    stage.tap("wifi", f"wifi:{b'Guests'.hex()}", "letter:a", "ok")
+    yield "wifi-failed"
+    stage.tap(f"wifi:{b'Kitchen'.hex()}")
+    stage.game(4, lambda game: game.round == 2)
+    door.holds, door.watchers = {1: "here", 2: "away", 3: "here"}, 2
+    stage.tap("menu", "phones")
+    yield "phones"
+    stage.tap("renew")
+    yield "phones-renew"
+    stage.tap("answer:0", "wifi")
+    yield "wifi"
+    stage.tap("hotspot", "answer:1")
+    yield "phones-hotspot"
+    door.fault = OSError(errno.EADDRINUSE, "")
+    yield "phones-port-taken"
+
+
+def _choosing(stage: Stage) -> Iterator[str]:
+    viewer = stage.viewer
+    holds: dict[int, Hold] = {1: "here", 2: "away", 3: "gone"}
+    viewer.close_pages()
+    viewer.seats = frozenset()
+    viewer.open(SeatsPage(viewer, lambda: holds, lambda seat: None, may_leave=False))
+    yield "seats"
+    stage.app.table.clear()
+    yield "seats-no-game"
+    viewer.seats = None
