@@ -16,6 +16,7 @@ from companion.scene import fonts
 from companion.scene.shapes import Box, Icon, Layer, Line, Picture, Rect, Scene, Text
 
 _PICTURE_WIDTHS = (192, 400, 800)  # few, so that phones of different sizes share one JPEG
+_LASTING = 300  # layers that are found by their address, with no hashing
 dumps = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -39,11 +40,11 @@ class View:
 
 
 class Encoder:
-    """A part is remembered for just as long as some phone shows it."""
+    """A part is remembered while some phone shows it, and a drawn layer for a little longer."""
 
     def __init__(self) -> None:
         self._parts: WeakValueDictionary[Hashable, Part] = WeakValueDictionary()
-        self._by_address: WeakValueDictionary[int, Part] = WeakValueDictionary()
+        self._lasting: dict[int, Part] = {}  # by the layer's address; the one used last is last
         self._numbers = count(1)
 
     def view(self, scene: Scene) -> View:
@@ -52,19 +53,24 @@ class Encoder:
         runs = [tuple(run) for _kind, run in groupby(targets, lambda target: _kind_of(target[0]))]
         return View(
             (scene.width, scene.height),
-            tuple([self._by_address.get(id(layer)) or self._layer(layer) for layer in scene.layers]),
+            tuple([self._layer(layer) for layer in scene.layers]),
             tuple([self._part(run, partial(_listed, _target, run)) for run in runs]),
             {target[0]: target[3] for target in targets},
         )
 
     def _layer(self, layer: Layer) -> Part:
-        if not isinstance(picture := layer[0], Picture):  # a picture is always a layer of its own
-            part = self._part(layer, partial(_listed, _shape, layer), layer)
-            self._by_address[id(part.source)] = part  # a cached layer then needs no hashing
-            return part
+        if isinstance(layer[0], Picture):  # a picture is always a layer of its own
+            return self._picture(layer[0])
+        part = self._lasting.pop(id(layer), None) or self._part(layer, partial(_listed, _shape, layer), layer)
+        self._lasting[id(part.source)] = part
+        if len(self._lasting) > _LASTING:
+            del self._lasting[next(iter(self._lasting))]
+        return part
+
+    def _picture(self, picture: Picture) -> Part:
         width = next((w for w in _PICTURE_WIDTHS if w >= 2 * picture.rect.w), _PICTURE_WIDTHS[-1])
         jpeg = self._part((id(picture.pixels), width), partial(_jpeg, picture, width), picture)
-        return self._part(layer, lambda: dumps([["picture", *_rounded(*picture.rect), jpeg.text]]), jpeg)
+        return self._part(picture, lambda: dumps([["picture", *_rounded(*picture.rect), jpeg.text]]), jpeg)
 
     def _part(self, key: Hashable, encode: Callable[[], str], source: object = None) -> Part:
         part = self._parts.get(key)

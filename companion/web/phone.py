@@ -44,7 +44,7 @@ class Phone:
         self._scene: Scene | None = None
         self._revision: int | None = None
         self._language: str | None = None
-        self._touched: str | None = None
+        self._previewed: str | None = None
         self._owed = self._download = False
         viewer.download = self._save_record
 
@@ -56,9 +56,14 @@ class Phone:
         return self._revision != self.viewer.app.inbox.revision or bool(self.viewer.pages)
 
     @property
+    def touched(self) -> bool:
+        """Whether its own player is waiting for the next frame."""
+        return self._revision is None
+
+    @property
     def urgency(self) -> tuple[bool, ...]:
         """Sorts first the phone that was touched, then the players, then the watchers who share a view."""
-        return self._revision is not None, not self.viewer.seats, bool(self.viewer.pages)
+        return not self.touched, not self.viewer.seats, bool(self.viewer.pages)
 
     def connect(self, line: Line | None) -> None:
         """Begin afresh on another line, or on none."""
@@ -101,7 +106,7 @@ class Phone:
 
     def _look(self, shared: dict[Hashable, View], stamp: tuple[Page, Hashable]) -> View:
         viewer = self.viewer
-        if viewer.seats or viewer.pages or self._touched:
+        if viewer.seats or viewer.pages or self._previewed:
             scene, last = viewer.scene(), self._scene
             self._scene = scene
             return self._view if self._view and scene is last else self._encoder.view(scene)
@@ -124,7 +129,7 @@ class Phone:
         return extras
 
     def _preview(self, key: str | None) -> None:
-        self._touched, self._revision = key, None
+        self._previewed, self._revision = key, None
         self.viewer.preview(key)
 
     def _tap(self, frame: int, key: str) -> None:

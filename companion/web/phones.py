@@ -96,7 +96,7 @@ class Phones:
         self.link.step()
         if self._open:
             self._keep_hotspot()
-            if post := self._open[1].step():
+            for post in self._open[1].step():
                 self._open[0].deliver(post)
 
     def close(self) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -52,13 +52,16 @@ class Room:
         """Take a message in its turn. None says that the line has ended."""
         self.app.table.when_ready(partial(self._hear, line, message), quiet=True)
 
-    def step(self) -> list[Post]:
-        """Return what there is to send."""
+    def step(self) -> Iterator[list[Post]]:
+        """Yield what there is to send. A touched phone gets its frame before the others are drawn."""
         if not self.app.table.saving:
             self._seat_all()
-            self._draw()
-        post, self._post = self._post, []
-        return post
+            for name in self._due():
+                touched = self._phones[name].touched
+                self.app.inbox.guarded(partial(self._draw_for, name))
+                if touched:
+                    yield from self._posted()
+        yield from self._posted()
 
     def free(self, seat: int) -> None:
         self.seating.free(seat, people_of(self.app))
@@ -175,7 +178,12 @@ class Room:
         gone = self._screenless and self._clock() - self._left.get(name, self._opened) >= GONE_AFTER
         return "gone" if gone else "away"
 
-    def _draw(self) -> None:
+    def _posted(self) -> Iterator[list[Post]]:
+        post, self._post = self._post, []
+        if post:
+            yield post
+
+    def _due(self) -> Iterator[str]:
         inbox, until = self.app.inbox, time.perf_counter() + _ROUND
         if self._shared[0] != inbox.revision:
             self._shared = (inbox.revision, {})
@@ -185,7 +193,7 @@ class Room:
             if time.perf_counter() > until:
                 inbox.post(lambda: None, quiet=True)
                 return
-            inbox.guarded(partial(self._draw_for, name))
+            yield name
 
     def _draw_for(self, name: str) -> None:
         phone = self._phones[name]
