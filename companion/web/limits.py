@@ -13,6 +13,7 @@ REQUESTS_AT_ONCE = 200
 CONNECTIONS = 256
 CONNECTIONS_AN_ADDRESS = 64
 PATIENCE = 10.0  # seconds for a request and its answer, and for a phone's greeting
+SILENCE = 30.0  # seconds after which a phone counts as gone; a page that is awake speaks every few
 FRAMES_AHEAD = 12  # sent and not yet confirmed; the page confirms every fourth
 
 

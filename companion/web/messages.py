@@ -61,6 +61,7 @@ Message = Hello | Size | Preview | Tap | Write | Seen | Ping
 class Goodbye(Enum):
     """A WebSocket's closing code and reason. The page has a text for those that a player can meet."""
 
+    SILENT = 1001, "the page has said nothing for too long"
     NONSENSE = 1003, "that is not a message of the table's page"
     TOO_FAST = 1008, f"more than {limits.MESSAGES_A_SECOND} messages a second"
     FAULT = 1011, "the table could not draw this page"

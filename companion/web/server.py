@@ -42,8 +42,7 @@ class Server:
             ws="websockets-sansio",
             ws_max_size=limits.MESSAGE_BYTES,
             ws_per_message_deflate=False,  # frames are small, and each phone's would be compressed anew
-            ws_ping_interval=10,
-            ws_ping_timeout=10,
+            ws_ping_interval=None,  # a browser answers these even for a frozen page, so the page itself asks
             lifespan="off",
             log_config=None,
             access_log=False,

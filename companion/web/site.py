@@ -143,10 +143,10 @@ class Site:
         allowance, greeted = Allowance(limits.MESSAGES_A_SECOND, limits.MESSAGES_AT_ONCE), False
         while True:
             try:
-                async with asyncio.timeout(None if greeted else limits.PATIENCE):
+                async with asyncio.timeout(limits.SILENCE if greeted else limits.PATIENCE):
                     event = await socket.receive()
             except TimeoutError:
-                return Goodbye.NONSENSE
+                return Goodbye.SILENT
             if event["type"] != "websocket.receive":
                 return None
             if not allowance.take():

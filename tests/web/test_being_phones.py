@@ -40,6 +40,14 @@ def test_lost_wifi_keeps_the_seat_from_others(party):
     assert party.events[before] == move
 
 
+def test_a_phone_that_falls_silent_counts_as_not_connected(party, monkeypatch):
+    party.stage.game(3, passives_pick)
+    phone = party.join("sit:2")
+    monkeypatch.setattr(limits, "SILENCE", 0.1)
+    phone.send(do="ping")
+    party.until(lambda: party.phones.holds == {2: "away"})
+
+
 def test_a_restart_keeps_the_address_the_seats_and_the_watchers(party):
     party.stage.game(3, passives_pick)
     player, watcher, address = party.join("sit:3"), party.join("watch"), party.phones.address

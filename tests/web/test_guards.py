@@ -194,7 +194,7 @@ def test_too_many_connections_are_refused_and_silent_ones_are_closed(party, play
 
 def test_a_line_without_a_greeting_is_closed(party, monkeypatch):
     monkeypatch.setattr(limits, "PATIENCE", 0.5)
-    assert farewell(party).code == 1003
+    assert farewell(party).code == 1001
 
 
 def test_too_many_requests_are_refused(party, monkeypatch):
