@@ -88,7 +88,7 @@ def test_a_phone_moves_only_for_its_own_seat(party, player, key):
     for attempt in (f"die:{move.die}", cell, cell, "pass", "reroll", "joker", "end-turn", "undo", "sit:2"):
         other.send(do="tap", frame=other.frame, key=attempt, seat=2)
         other.catch_up()
-    assert party.events == before
+        assert party.events == before
     other.tap("menu")
     assert not {"phones", "settings", "power", "set-up"} & set(other.keys)
 
