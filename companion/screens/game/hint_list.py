@@ -30,18 +30,19 @@ def draw(page: GamePage, c: Canvas, rect: Rect) -> None:
         side, rest = row.centred(row.w - 8, min(row.h - 2, 50)).split_left(30, 3)
         c.disc(side.cx, side.cy - 9, 17, theme.WARN)
         c.label(side.cx, side.cy - 9, str(rank), 12, theme.INK)
-        gap = (
-            _("best")
-            if rank == 1
-            else f"−{-hint.against_best:.1f}"
-            if hint.against_best > -10
-            else f"−{-hint.against_best:.0f}"
-        )
+        gap = _("best") if rank == 1 else _loss(-hint.against_best)
         c.label(side.cx, side.cy + 10, gap, 11, theme.GO if hint.close else theme.WARN)
         earns = words.earnings(page.game, hint.move)
         below, above = rest.split_bottom(15 if earns else 0)
         c.paragraph(above, text, 13, bold=True, middle=True, cut=True)
         c.text(below, earns, 12, theme.MUTED, cut=True)
+
+
+def _loss(points: float) -> str:
+    if points >= 10:
+        return f"−{points:.0f}"
+    whole, tenths = f"{abs(points):.1f}".split(".")
+    return _("−{whole}.{tenths}").format(whole=whole, tenths=tenths)
 
 
 def _follow(page: GamePage, move: Move) -> None:
