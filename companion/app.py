@@ -9,12 +9,13 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, Protocol
 
+from companion import memory
 from companion import settings as stored_settings
 from companion.devices import Pins, make_camera
 from companion.errors import BadInput
 from companion.i18n import N_, _
 from companion.inbox import Inbox, Worker
-from companion.rules import Die
+from companion.rules import DICE, Die
 from companion.storage.library import Library
 from companion.table.advice import Advice
 from companion.table.lookout import Lookout
@@ -52,6 +53,7 @@ class App:
     """
 
     def __init__(self, data: Path, *, seed: int | None = None, strict: bool = False) -> None:
+        memory.share_one_heap()
         self.data = data
         self.running = True
         self.rng = Random(seed)
@@ -63,6 +65,7 @@ class App:
         self.services: list[Service] = []
         self.worker = Worker(self.inbox, "work")
         self.table = Table(self.library, self.inbox)
+        self.table.listeners.append(self._tidy)
         self.lookout = Lookout(self.inbox)
         self.throwing = Throwing(self.table, self.lookout, self.rng)
         self.throwing.on_corrected = self._learn
@@ -173,6 +176,11 @@ class App:
         self.table.close()
         self.worker.close()
         self.library.close()
+
+    def _tidy(self, onward: bool) -> None:
+        game = self.table.timeline.game if self.table.timeline else None
+        if game and (game.over or game.awaited == DICE):  # between turns
+            self.worker.do(memory.give_back)
 
     def _tick(self) -> None:
         self._ticked = time.monotonic()

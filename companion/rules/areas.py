@@ -10,7 +10,7 @@ from companion.rules.events import HALF, LEFT, NUMBERS, RIGHT, STAR, Area, Bonus
 Marks = tuple[Mark, ...]
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def free_marks(area: Area, marks: Marks) -> Mapping[int, Marks]:
     """Return all that an area can take next, by number."""
     free: dict[int, Marks] = {}
@@ -24,7 +24,7 @@ def earned(marks: Marks, mark: Mark) -> tuple[Bonus, ...]:
     return tuple(bonus for bonus in _RULES[mark.area].earned(marks, mark) if bonus)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=512)
 def score(area: Area, marks: Marks) -> int:
     """Return an area's points."""
     return _RULES[area].score(marks)

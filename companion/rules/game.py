@@ -1,6 +1,7 @@
 """A game at one moment. Playing an event gives a new one."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from companion.rules import legal, refusals, turns
 from companion.rules.events import Die, Event, Move, Throw
@@ -39,7 +40,7 @@ class Game:
         """Whether the last turn has ended."""
         return all(player.step == "done" for player in self.players)
 
-    @property
+    @cached_property
     def to_move(self) -> tuple[int, ...]:
         """The seats that have a move."""
         return tuple(

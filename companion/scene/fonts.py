@@ -52,7 +52,7 @@ def shorten(text: str, room: float, size: float, bold: bool = False) -> str:
     return text[:kept].rstrip() + "…"
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _ems(text: str, bold: bool) -> float:
     if " " in text and text != " ":
         words = text.split(" ")

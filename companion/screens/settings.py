@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from companion.screens.viewer import Viewer
 
 SIDE_NAMES = {"left": N_("Left"), "top": N_("Top"), "bottom": N_("Bottom"), "right": N_("Right")}
-# In the file these need a restart too, but a change through the app applies at once.
-_AT_ONCE = ("camera", "mains_hz", "button_pin", "led_pin", "port")
 
 
 class Setting(NamedTuple):
@@ -37,7 +35,7 @@ class Setting(NamedTuple):
 class SettingsPage(Page):
     def draw(self, c: Canvas) -> None:
         body = heading(c, _("Settings"), self.viewer.back)
-        waiting = [key.name for key in KEYS if _is_late(key) and self._has_changed(key)]
+        waiting = [key.name for key in KEYS if key.needs_restart and self._has_changed(key)]
         if waiting:
             banner, body = body.split_bottom(64 if c.upright else 52, 6)
             self._restart_banner(c, banner)
@@ -54,7 +52,7 @@ class SettingsPage(Page):
 
     def _setting(self, key: Key) -> Setting:
         settings, text = self.app.settings, _(key.help)
-        if _is_late(key):
+        if key.needs_restart:
             text += " " + _("It takes effect after a restart.")
         options = {value: key.word(value) for value in key.offered(settings)}
         choose = partial(self.app.change_setting, key.name)
@@ -139,7 +137,3 @@ class ChoicePage(Page):
         self.viewer.back()
         if value != self.setting.value:
             self.setting.choose(value)
-
-
-def _is_late(key: Key) -> bool:
-    return key.needs_restart and key.name not in _AT_ONCE

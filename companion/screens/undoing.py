@@ -101,4 +101,4 @@ def _button(c: Canvas, key: str, rect: Rect, verb: str, move: str, act: Act | No
     sign, word = top.split_left(16, 4)
     c.icon(sign.cx, sign.cy, key, 16, ink)
     c.text(word, verb, 14, ink, bold=True)
-    c.text(below, move, 12, ink, cut=True)
+    c.text(below, move, 11, ink, cut=True)

@@ -112,7 +112,6 @@ KEYS = (
         N_("Automatic finds the camera of a Raspberry Pi, and switches on none on other computers."),
         tuple(_CAMERAS),
         _named(_CAMERAS),
-        needs_restart=True,
         takes_path=True,
     ),
     Key(
@@ -121,7 +120,6 @@ KEYS = (
         N_("Keeps lamps from flickering in the picture: 50 Hz in Europe, 60 Hz in North America."),
         (50, 60),
         "{} Hz".format,
-        needs_restart=True,
     ),
     Key(
         "keep_corrections",
@@ -136,7 +134,6 @@ KEYS = (
         N_("The button joins this GPIO pin to ground."),
         _FREE_PINS,
         _pin,
-        needs_restart=True,
         numbers=_PINS,
     ),
     Key(
@@ -145,7 +142,6 @@ KEYS = (
         N_("The LED and its resistor join this GPIO pin to ground."),
         _FREE_PINS,
         _pin,
-        needs_restart=True,
         numbers=_PINS,
     ),
     Key(
@@ -185,7 +181,6 @@ KEYS = (
         N_("Change it only if another program uses this port."),
         (8036, 8000, 8080, 8888),
         str,
-        needs_restart=True,
         numbers=range(1024, 65536),
     ),
 )

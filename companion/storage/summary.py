@@ -80,8 +80,10 @@ def face_counts(record: Record) -> bytes:
     if facts.virtual(record):
         return bytes(FACES)
     counts = bytearray(FACES)
-    for event in record.events:
-        if isinstance(event, Throw):
-            for die, number in event.dice:
+    throws = [event for event in record.events if isinstance(event, Throw)]
+    for before, throw in zip([None, *throws], throws, strict=False):
+        # For a player who is away, the app repeats one real throw of all six. Chance hardly ever does.
+        if throw != before or len(throw.dice) < len(DICE):
+            for die, number in throw.dice:
                 counts[6 * DICE.index(die) + number - 1] += 1
     return bytes(counts)

@@ -1,9 +1,24 @@
 """Dice, bonuses, moves and refusals in a player's words and language."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from companion.i18n import N_, _, ngettext
-from companion.rules import HALF, LEFT, Bonus, Die, Event, Game, IllegalMove, Mark, Move, Throw, areas, legal
+from companion.rules import (
+    HALF,
+    LEFT,
+    Bonus,
+    Die,
+    Event,
+    Game,
+    IllegalMove,
+    Mark,
+    Move,
+    Sheet,
+    Throw,
+    areas,
+    legal,
+)
 from companion.rules.events import ROMAN
 from companion.rules.sheet import enter
 
@@ -92,10 +107,12 @@ def describe(game: Game, event: Event) -> str:
 
 def outcome(game: Game, move: Move) -> tuple[int, tuple[Bonus, ...]]:
     """Return the points and the bonuses that a move brings at once."""
-    sheet = game.sheet(move.seat)
-    if move.mark is None:
-        return 0, ()
-    after, bonuses = enter(sheet, move.mark, game.setup.bar_bonus)
+    return _outcome(game.sheet(move.seat), move.mark, game.setup.bar_bonus) if move.mark else (0, ())
+
+
+@lru_cache(maxsize=256)
+def _outcome(sheet: Sheet, mark: Mark, bar_bonus: int) -> tuple[int, tuple[Bonus, ...]]:
+    after, bonuses = enter(sheet, mark, bar_bonus)
     return after.total - sheet.total, bonuses
 
 

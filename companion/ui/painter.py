@@ -23,7 +23,7 @@ void main() {
 """
 _MOST_QUADS = 10_000  # in one mesh, whose indices have 16 bits
 _INDICES = array("H", (4 * quad + corner for quad in range(_MOST_QUADS) for corner in (0, 1, 2, 2, 3, 0)))
-_MOST_SHAPES = 6000  # whose vertices are remembered
+_MOST_SHAPES = 4000  # whose vertices are remembered
 
 
 class Painter:

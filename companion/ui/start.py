@@ -35,7 +35,7 @@ def open_window(
         "width": size[0],
         "height": size[1],
         "fullscreen": "auto" if fullscreen else "0",
-        "show_cursor": int(not fullscreen or settings.touch == "mouse"),
+        "show_cursor": int(not fullscreen or "DISPLAY" in os.environ),
         "rotation": settings.rotation if not hidden else 0,
         "multisamples": 0,  # the sprites are smooth already, and this halves a frame's time
         "maxfps": 0,  # our loop does its own waiting

@@ -1,5 +1,6 @@
 """The window, its one widget, and the loop that runs the app."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -57,6 +58,7 @@ class Touchscreen(Widget):  # type: ignore[misc]
         viewer.app.on_press = self._press
         viewer.app.table.listeners.append(lambda onward: self.dimmer.wake())
         self.step()
+        gc.freeze()  # what the imports made stays for good, and collecting it again would stall a tap
 
     def run(self) -> None:
         while self.viewer.app.running and not EventLoop.quit:

@@ -230,7 +230,7 @@ def test_help_is_where_the_area_or_icon_is(stage):
     stage.tap("badge:0")
     assert "Re-roll: lets you repeat one throw." in said(stage)
     stage.tap("help:brown")
-    assert "to the right of your last cross" in said(stage)
+    assert "Work from left to right" in said(stage)
 
 
 def test_a_hint_comes_only_when_asked_for_and_marks_the_game(stage):

@@ -1,4 +1,5 @@
 from companion.rules import DICE
+from companion.storage.summary import face_counts
 from tests.table.games import FINAL, FIRST_THROW, lines, timeline
 
 
@@ -16,6 +17,7 @@ def test_one_throw_serves_for_the_whole_turn_of_someone_away():
     played = timeline(2, FIRST_THROW, away="1")
     assert lines(played) == [FIRST_THROW, "1 pass"] * 3 + ["1 done"]
     assert played.game.dice.platter == DICE
+    assert sum(face_counts(played.record)) == 6
     assert [index for index in range(7) if played.is_choice(index)] == [0]
 
 

@@ -8,7 +8,7 @@ from companion import troubles
 from companion.i18n import _
 from companion.rules import Move, legal
 from companion.scene import fonts, theme
-from companion.scene.canvas import Canvas
+from companion.scene.canvas import SMALLEST, Canvas
 from companion.scene.controls import button
 from companion.scene.shapes import Rect
 from companion.screens import undoing
@@ -44,7 +44,8 @@ def draw(page: GamePage, c: Canvas, rect: Rect, previewed: Move | None) -> None:
     if c.upright:
         c.paragraph(second._replace(h=28), text, 13, colour, middle=True, cut=True)
     else:
-        c.text(second, text, 14, colour, cut=True)
+        # Two sizes only: each new size has its words drawn anew.
+        c.text(second, text, 14 if fonts.width(text, 14) <= second.w else SMALLEST, colour, cut=True)
 
 
 def _second_line(page: GamePage, previewed: Move | None) -> tuple[str, str]:

@@ -35,6 +35,7 @@ def draw(page: GamePage, c: Canvas, layout: Layout) -> None:
             _bonuses(page, c, room)
         else:
             _dice(page, c, room)
+    c.layer(())
     _buttons(page, c, layout.buttons)
 
 

@@ -46,7 +46,7 @@ def banner_of(page: GamePage) -> Banner | None:
     for fault in (app.lookout.fault, *(app.pins.faults if app.pins else ())):
         if fault:
             wrong = devices.what_is_wrong(fault)
-            return Banner(wrong, wrong, f"{devices.what_to_do(fault)}\n{_('The game goes on meanwhile.')}")
+            return Banner(wrong, wrong, devices.what_to_do(fault) + "\n" + _("The game goes on meanwhile."))
     return None
 
 

@@ -77,7 +77,7 @@ def _tint(area: Area, share: float) -> str:
     return theme.mix(theme.TABLE, theme.COLOURS[area], share)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=96)
 def _area(places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> Layer:
     c = Canvas(0, 0)
     c.box(places.cards[area], _tint(area, 0.16), 10)
@@ -226,7 +226,7 @@ def _pink(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
 _CELLS = {"yellow": _yellow, "turquoise": _turquoise, "blue": _blue, "brown": _brown, "pink": _pink}
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=96)
 def _badges(places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> Layer:
     c, entries = Canvas(0, 0), filled(area, marks)
     for badge in places.badges:
@@ -245,7 +245,7 @@ def _is_spent(badge: Badge, area: Area, entries: dict[Cell, Mark]) -> bool:
     return not missing or any(cell.at <= passed for cell in missing)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=32)
 def _footer(places: SheetMap, sheet: Sheet, bar_bonus: int, spoken: str) -> Layer:
     c = Canvas(0, 0)
     bars, foxes, total = footer_parts(places)
