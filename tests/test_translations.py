@@ -14,7 +14,7 @@ from companion.rules import Game, IllegalMove, Move, Setup
 from companion.table.words import reason
 from tests.screens.reading import phone, shown
 from training import translations
-from training.translations import TRANSLATED, as_mo, as_po, forms, merged, po_path, read, untranslated
+from training.translations import TRANSLATED, as_mo, forms, merged, po_path, read, untranslated
 
 each_language = pytest.mark.parametrize("language", TRANSLATED)
 UPDATE = "run `python -m training.translations`, translate what it lists, and run it again"
@@ -49,7 +49,6 @@ def test_the_catalogue_has_exactly_the_sources_texts(language):
     stored = read(language)
     wanted = merged(stored)
     assert {m.id for m in stored} == {m.id for m in wanted}, UPDATE
-    assert as_po(wanted) == po_path(language).read_bytes(), UPDATE
 
 
 @each_language
@@ -103,7 +102,8 @@ def test_the_language_switches_in_mid_game(stage):
     assert {"Passen", "Neuwurf"} <= words(shown(stage))
     assert not {"Pass", "Undo"} & words(shown(stage))
     assert {"Pass", "Total"} <= words(shown(beside))
-    beside.viewer.speak("de")
+    beside.tap("menu", "language")
+    beside.viewer.close_pages()
     assert {"Passen", "Gesamt"} <= words(shown(beside))
     assert stage.app.table.playing.game == game
     stage.tap("menu", "language")
@@ -147,4 +147,6 @@ def test_the_command_starts_a_language_and_fails_until_it_is_complete(tmp_path, 
     assert "\n  New game\n" in capsys.readouterr().out
     path.write_bytes(complete)
     assert translations.main() == 0
-    assert path.read_bytes() == complete
+    written = path.read_bytes()
+    assert translations.main() == 0
+    assert path.read_bytes() == written

@@ -77,9 +77,9 @@ def merged(old: Catalog, package: Path = PACKAGE) -> Catalog:
         known = old.get(text if isinstance(text, str) else text[0])
         if known is None or forms(known.id) != forms(text):
             known = Message(text, "" if isinstance(text, str) else ("",) * new.num_plurals)
-        flags = ["fuzzy"] if known.fuzzy else []
-        message = new.add(text, known.string, [(path, 0)], flags, user_comments=known.user_comments)
-        message.flags.discard("python-format")  # Babel takes "5 % of" for a placeholder.
+        message = new.add(text, known.string, [(path, 0)], user_comments=known.user_comments)
+        # Babel guesses format flags, differently in each version; the tests check the placeholders.
+        message.flags = known.flags & {"fuzzy"}
     return new
 
 
