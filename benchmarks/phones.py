@@ -143,19 +143,20 @@ async def _join(address: str, number: int) -> _Page:
 
 async def _play(address: str, table: int, turns: list[Turn], watchers: int) -> None:
     pages = [await _join(address, number) for number in range(len(SETUP.players) + watchers)]
-    own, everyone, work, reached = [], [], [], []
+    own, everyone, work, reading, reached = [], [], [], [], []
     for seat, (*choosing, move) in turns:
         player = pages[seat - 1]
         for key in choosing:
             await asyncio.sleep(0.03)
             await player.tap(key)
         await _until_quiet(pages)
-        worked, began = _cpu_seconds(table), time.perf_counter()
+        worked, read, began = _cpu_seconds(table), time.process_time(), time.perf_counter()
         await player.tap(move)
         own.append(player.arrived - began)
         await _until_quiet(pages, began)
         everyone.append(max(page.arrived for page in pages) - began)
         work.append(_cpu_seconds(table) - worked)
+        reading.append(time.process_time() - read)
         reached.append(sum(page.arrived > began for page in pages))
     changed = statistics.mean(reached)
     print(f"{len(turns)} moves and throws, each of which changed {changed:.1f} of {len(pages)} pages")
@@ -163,6 +164,7 @@ async def _play(address: str, table: int, turns: list[Turn], watchers: int) -> N
         ("tap to the player's own page", own),
         ("tap to the last page (target: 50 ms)", everyone),
         ("the table's CPU time in that, which other programs hardly change", work),
+        ("all the pages' CPU time together", reading),
     ):
         median, high = (1000 * statistics.quantiles(times, n=20)[index] for index in (9, 18))
         print(f"{name}: median {median:.1f} ms, 95th percentile {high:.1f} ms")

@@ -47,19 +47,19 @@ class Rect(NamedTuple):
 
     def split_top(self, h: float, gap: float = 0) -> tuple[Rect, Rect]:
         """Return the top strip and the rest."""
-        return self._replace(h=h), Rect(self.x, self.y + h + gap, self.w, self.h - h - gap)
+        return Rect(self.x, self.y, self.w, h), Rect(self.x, self.y + h + gap, self.w, self.h - h - gap)
 
     def split_bottom(self, h: float, gap: float = 0) -> tuple[Rect, Rect]:
         """Return the bottom strip and the rest."""
-        return Rect(self.x, self.bottom - h, self.w, h), self._replace(h=self.h - h - gap)
+        return Rect(self.x, self.bottom - h, self.w, h), Rect(self.x, self.y, self.w, self.h - h - gap)
 
     def split_left(self, w: float, gap: float = 0) -> tuple[Rect, Rect]:
         """Return the left strip and the rest."""
-        return self._replace(w=w), Rect(self.x + w + gap, self.y, self.w - w - gap, self.h)
+        return Rect(self.x, self.y, w, self.h), Rect(self.x + w + gap, self.y, self.w - w - gap, self.h)
 
     def split_right(self, w: float, gap: float = 0) -> tuple[Rect, Rect]:
         """Return the right strip and the rest."""
-        return Rect(self.right - w, self.y, w, self.h), self._replace(w=self.w - w - gap)
+        return Rect(self.right - w, self.y, w, self.h), Rect(self.x, self.y, self.w - w - gap, self.h)
 
     def columns(self, count: int, gap: float = 0) -> list[Rect]:
         w = (self.w - gap * (count - 1)) / max(count, 1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from functools import cached_property, partial
+from math import inf
 from typing import TYPE_CHECKING
 
 from companion.app import App
@@ -51,7 +52,8 @@ class Phones:
         self._host, self._port, self._clock = host, port, clock
         self._worker = Worker(app.inbox, "phones")
         self._wanted: int | None = None
-        self._tried = 0.0
+        self._retry_at = inf
+        self._opening: Room | None = None
         self._restarted: float | None = clock()  # until the hotspot has been seen to
         self._server: Server | None = None  # the worker's
         self._open: tuple[Server, Room] | None = None
@@ -91,7 +93,7 @@ class Phones:
     def step(self) -> None:
         settings = self.app.settings
         wanted = self._port if self._port is not None else settings.port if settings.phones else None
-        if wanted != self._wanted or (self.fault and time.monotonic() - self._tried > _RETRY_EVERY):
+        if wanted != self._wanted or time.monotonic() >= self._retry_at:
             self._listen(wanted)
         self.link.step()
         if self._open:
@@ -130,12 +132,12 @@ class Phones:
             self._open[1].close()
         if port != self._wanted:
             self.fault = None
-        self._wanted, self._open, self._tried = port, None, time.monotonic()
+        self._wanted, self._open, self._opening, self._retry_at = port, None, None, inf
         self._worker.do(self._stop)
         if port is not None:
             room = Room(self.app, self._seating, screenless=self._port is not None, clock=self._clock)
-            tried = self._tried
-            self._worker.do(partial(self._start, room, port), partial(self._started, room, tried))
+            self._opening = room
+            self._worker.do(partial(self._start, room, port), partial(self._started, room))
 
     def _stop(self) -> None:
         if self._server:
@@ -159,12 +161,12 @@ class Phones:
             return error
         return self._server
 
-    def _started(self, room: Room, tried: float, outcome: Server | OSError) -> None:
-        if tried != self._tried:  # the settings have changed again meanwhile
+    def _started(self, room: Room, outcome: Server | OSError) -> None:
+        if room is not self._opening:  # the settings have changed again meanwhile
             return
         if not isinstance(outcome, OSError):
             self.fault, self._open = None, (outcome, room)
             return
         if not self.fault and self._port is None:
             self.app.notices.append(partial(why_closed, self.app.settings.port, outcome))
-        self.fault = outcome
+        self.fault, self._retry_at = outcome, time.monotonic() + _RETRY_EVERY

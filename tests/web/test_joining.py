@@ -63,7 +63,7 @@ def test_the_server_follows_the_settings_and_keeps_the_seats(party):
 
 
 def test_a_taken_port_is_named_once_and_used_as_soon_as_it_is_free(party, monkeypatch):
-    monkeypatch.setattr("companion.web.phones._RETRY_EVERY", 0.01)
+    monkeypatch.setattr("companion.web.phones._RETRY_EVERY", 0)
     with socket.create_server((LOOPBACK, 0)) as other:
         port = other.getsockname()[1]
         party.app.change_setting("port", port)
