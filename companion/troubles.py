@@ -46,6 +46,7 @@ _SENTENCES: dict[Trouble | Aim | Flaw, str] = {
     Flaw.TOO_MANY_DICE: N_("More than six dice are in sight. Leave only the game's six."),
     Flaw.TOO_SMALL: N_("The dice look too small. Move the camera closer."),
     Flaw.NOT_FLAT: N_("A die isn't lying flat. Lay all six flat and apart."),
+    Flaw.GLARE: N_("A light shines back from the dice. Move the lamp to one side."),
     Flaw.ALIKE: N_("Two dice look alike. Use six different colours, or change the light."),
     Flaw.NOT_EMPTY: N_("The empty tray has dice in it. Take them all out."),
     Flaw.OTHER_VIEW: N_("The two pictures show different views. Keep the camera and the tray still."),

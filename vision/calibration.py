@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from vision import colours, networks, quality
 from vision.colours import SURE_MARGIN, Lights, Look
-from vision.faces import Face, Upright, find_faces, read_faces
+from vision.faces import Face, Upright, find_faces, read_faces, studied
 from vision.finding import Spot
 from vision.networks import Array
 from vision.profile import Profile
@@ -42,17 +41,18 @@ def check_empty(picture: Picture) -> None:
 def calibrate(picture: Picture, empty: Picture | None = None) -> Profile:
     """Learn the tray and the colours from the six dice lying apart. Other colours get the nearest names."""
     _require(not quality.is_dark(picture), Flaw.DARK)
-    faces = [face for face in find_faces(picture)[0] if face.chance(networks.IS_DIE) > 0.5]
+    faces = [face for face in find_faces(picture)[0] if face.believable]
     _require(not quality.is_blurred(picture, faces), Flaw.BLURRED)
     _require(sum(face.sure for face in faces) <= len(COLOURS), Flaw.TOO_MANY_DICE)
     _require(len(faces) >= len(COLOURS), Flaw.TOO_FEW_DICE)
     faces = sorted(faces, key=lambda face: (not face.sure, -face.chance(networks.IS_DIE)))[: len(COLOURS)]
     size = float(np.median([face.size for face in faces]))
     _require(size >= SMALLEST_DIE, Flaw.TOO_SMALL)
+    faces = studied(picture, faces, _fit_upright(faces, size))
     upright = _fit_upright(faces, size)
-    _require(all(math.hypot(*(f.lean - upright.lean(f.centre))) < 0.27 for f in faces), Flaw.NOT_FLAT)
+    _require(all(upright.tilt(face) < 0.27 for face in faces), Flaw.NOT_FLAT)
     height, width = picture.shape[:2]
-    profile = Profile(width, height, size, upright, learn_tray(picture, faces, empty), _name(faces))
+    profile = Profile(width, height, size, upright, learn_tray(picture, faces, empty), _name(picture, faces))
     if empty is not None:
         _require(profile.fits(empty), Flaw.OTHER_VIEW)
         check_empty(empty)
@@ -64,24 +64,25 @@ def _fit_upright(faces: Sequence[Face], size: float) -> Upright:
     """Sides show towards the point under the camera. Dice in a huddle say little: assume a usual height."""
     places, leans = np.array([face.centre for face in faces]), np.array([face.lean for face in faces])
     offsets, middle = (places - places.mean(0)) / size, leans.mean(0)
-    usual_slope, its_weight = -1 / 20, 4
+    usual_slope, its_weight = -1 / 20, 10
     slope = ((offsets * (leans - middle)).sum() + its_weight * usual_slope) / (
         (offsets**2).sum() + its_weight
     )
     return Upright(tuple(places.mean(0).tolist()), tuple(middle.tolist()), float(slope / size))
 
 
-def _name(faces: Sequence[Face]) -> dict[str, tuple[Look, ...]]:
-    seen, lights = [Look.of(face.pips) for face in faces], Lights.unknown()
-    named = colours.name_all(
-        colours.misfits(seen, colours.USUAL, lights), lights, COLOURS, np.full(len(seen), 1e6)
-    )
-    looks: dict[str, tuple[Look, ...]] = {
-        n.colour: (look,) for n, look in zip(named, seen, strict=True) if n.colour
-    }
+def _name(picture: Picture, faces: Sequence[Face]) -> dict[str, tuple[Look, ...]]:
+    seen, flanks = [Look.of(face.pips) for face in faces], [face.flank(picture) for face in faces]
+    lights = Lights.unknown()
+    costs = colours.misfits(seen, colours.USUAL, lights, flanks)
+    looks: dict[str, tuple[Look, ...]] = {}
+    for n, named in enumerate(colours.name_all(costs, lights, COLOURS, np.full(len(seen), 1e6))):
+        if named.colour is not None:
+            looks[named.colour] = (seen[n] if named.colour == "white" else seen[n].unveiled(flanks[n]),)
     _require(len(looks) == len(COLOURS), Flaw.ALIKE)
     apart = _confusion(looks)
     _require(bool((apart + apart.T + np.eye(len(looks)) * 99 > SURE_MARGIN).all()), Flaw.ALIKE)
+    _require(not any(looks[name][0].whited_out for name in COLOURS if name != "white"), Flaw.GLARE)
     return looks
 
 

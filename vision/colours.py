@@ -33,11 +33,20 @@ class Look:
         return cls(pips.body, pips.paint)
 
     @property
-    def contrast(self) -> float:
-        """From -1 for dark pips on a light body, to 1 for the reverse."""
-        return float(
-            np.clip(3 * (self.paint[1] - self.body[1]) / (self.paint[1] + self.body[1] + 0.05), -1, 1)
-        )
+    def whited_out(self) -> bool:
+        """Whether this could be a die of any colour that mirrors a lamp."""
+        return min(self.body) > 0.8
+
+    def unveiled(self, flank: Colour) -> Look:
+        """Take out as much white as makes the top as colourful as the die's flanks."""
+        top, side = np.array([self.body, flank]) ** GAMMA
+        of_top, of_side = _colourfulness(np.array([self.body, flank]))
+        if of_side < max(of_top + 0.06, 0.35) or self.whited_out:
+            return self
+        share = side.min() / side.max()
+        veil = (top.min() - share * top.max()) / (1 - share)
+        bare = np.maximum(top - veil, side * min(1, top.max() / side.max()) * 0.8)
+        return Look(tuple((bare ** (1 / GAMMA)).tolist()), self.paint)
 
 
 _BLACK, _GOLD = (0.15, 0.15, 0.15), (0.35, 0.65, 0.8)
@@ -73,36 +82,71 @@ class Lights:
         return cls(gains, 0.25 * (warmth - 0.5) ** 2 + 0.15 * level**2, 0.05)
 
 
-# Each die may also lie in shade or sun, and reflect a lamp.
-_SHADE, _GLARE = (
-    grid.ravel().astype(np.float32)
-    for grid in np.meshgrid(np.arange(-14, 8) * 0.07, (0, 0.008, 0.02, 0.04, 0.07, 0.12, 0.2, 0.32, 0.5))
-)
-_LOCAL_COST = 4.5 * abs(_SHADE) + 7 * np.sqrt(_GLARE)
+# Each die may also lie in shade or sun, and mirror more or less of a lamp than when it was taught.
+_GLARES = (-0.14, -0.07, -0.03, -0.012, 0, 0.008, 0.02, 0.04, 0.07, 0.12, 0.2, 0.32, 0.5, 0.8)
+_SHADE, _GLARE = (grid.ravel().astype(np.float32) for grid in np.meshgrid(np.arange(-13, 7) * 0.08, _GLARES))
+_LOCAL_COST = 4 * abs(_SHADE) + np.where(_GLARE < 0, 12, 7) * np.sqrt(abs(_GLARE))
+_WHITED_OUT, _MOST_FLANK = 10.0, 12.0
 
 
-def misfits(seen: Sequence[Look], known: Mapping[str, Sequence[Look]], lights: Lights) -> Array:
+def misfits(
+    seen: Sequence[Look],
+    known: Mapping[str, Sequence[Look]],
+    lights: Lights,
+    flanks: Sequence[Colour] = (),
+    ground: Colour = (1, 1, 1),
+) -> Array:
     """Return the cost of each colour for each die under each light: (lights, dice, colours)."""
     looks = [look for name in COLOURS for look in known[name]]
     bodies = np.array([look.body for look in looks], np.float32) ** GAMMA
     lit = bodies[:, None] * np.exp(GAMMA * _SHADE)[:, None] + _GLARE[:, None] * bodies.max()
-    expected = np.minimum(lit ** (1 / GAMMA) * lights.gains[:, None, None].astype(np.float32), 1)
-    observed = np.array([look.body for look in seen], np.float32).reshape(-1, 3)
-    squares = (
-        np.einsum("...c,...c", expected, expected)[..., None]
-        - 2 * expected @ observed.T
-        + (observed**2).sum(1)
+    expected = np.minimum(lit.clip(0) ** (1 / GAMMA) * lights.gains[:, None, None].astype(np.float32), 1)
+    tops = np.array([look.body for look in seen], np.float32).reshape(-1, 3)
+    costs = _distances(expected, tops, lights.tolerance, _LOCAL_COST)
+    if flanks:  # a top that is far paler than its flanks mirrors a lamp, and says less
+        sides = np.array(flanks, np.float32)
+        untinted = sides / (
+            0.5 + 0.5 * np.array(ground, np.float32) / (max(ground) + 1e-3)
+        )  # by the felt's light
+        veil = np.minimum(_colourfulness(sides), _colourfulness(untinted)) - _colourfulness(tops)
+        if veil.max() > 0.08:
+            priors, veil = _LOCAL_COST - 3.5 * abs(_SHADE), ((veil - 0.08) / 0.15).clip(0, 1)[:, None]
+            by_flank = np.minimum(
+                *(_distances(expected, s, 1.6 * lights.tolerance, priors) for s in (sides, untinted))
+            )
+            by_flank = np.minimum(by_flank - by_flank.min(2, keepdims=True), _MOST_FLANK)
+            costs += veil * (0.5 * np.minimum(costs, 2 * _WHITED_OUT) + by_flank - costs)
+    costs = np.minimum(
+        costs, np.array([_WHITED_OUT if look.whited_out else np.inf for look in seen])[:, None]
     )
-    scale = lights.tolerance * (0.45 + 0.75 * observed.max(1))
-    costs = (squares / (2 * scale**2) + _LOCAL_COST[:, None]).min(2).transpose(0, 2, 1)
-    opposed = -np.outer([look.contrast for look in seen], [look.contrast for look in looks])
-    costs = costs + _WRONG_PIPS * opposed.clip(0, 1)
+    costs = costs + _pip_costs(seen, looks, lights)
     return np.minimum.reduceat(costs, np.cumsum([0] + [len(known[name]) for name in COLOURS[:-1]]), axis=2)
+
+
+def _pip_costs(seen: Sequence[Look], known: Sequence[Look], lights: Lights) -> Array:
+    """Gold pips and black ones differ mostly in their red, whatever the body is."""
+    observed, taught = (np.array([look.paint[2] for look in looks]) for looks in (seen, known))
+    apart = abs(np.log((observed[:, None] + 0.1) / (taught * lights.gains[:, 2, None, None] + 0.1)))
+    return np.asarray((10 * (apart - 0.4)).clip(0, _WRONG_PIPS))
+
+
+def _colourfulness(colours: Array) -> Array:
+    return np.asarray(1 - (colours.min(1) + 0.05) / (colours.max(1) + 0.05))
+
+
+def _distances(expected: Array, observed: Array, tolerance: float, priors: Array) -> Array:
+    """Return the least cost over the local lights, as (lights, dice, looks)."""
+    flat = expected.reshape(-1, 3)
+    squares = np.einsum("ic,ic->i", flat, flat) - 2 * observed @ flat.T + (observed**2).sum(1)[:, None]
+    squares /= 2 * (tolerance * (0.45 + 0.75 * observed.max(1)))[:, None] ** 2
+    return np.asarray(
+        (squares.reshape(len(observed), *expected.shape[:3]) + priors).min(3).transpose(1, 0, 2)
+    )
 
 
 @dataclass(frozen=True)
 class Named:
-    """`margin` is how much dearer the best naming of the throw is in which this die is something else."""
+    """`margin` is the extra cost of the best naming in which this die is something else."""
 
     colour: str | None
     margin: float
@@ -114,7 +158,7 @@ _HAS = (_SETS & _BITS) > 0
 
 
 def name_all(costs: Array, lights: Lights, awaited: Collection[str], stranger: Array) -> list[Named]:
-    """Give each die a colour of its own, or none at the cost `stranger`. Exact, over the 64 sets of colours."""
+    """Give each die its own colour, or none at the cost `stranger`: exact, over the 64 sets of colours."""
     before = [np.where(_SETS == 0, lights.costs[:, None], np.inf)]  # the cheapest way to use each set
     for die, alone in enumerate(stranger):
         taking = np.where(_HAS, before[-1][:, _SETS ^ _BITS] + costs[:, die, :, None], np.inf)
@@ -140,9 +184,9 @@ def _once_each(named: list[Named]) -> list[Named]:
     ]
 
 
-def nearest_names(seen: Sequence[Look]) -> list[str | None]:
-    """Name any dice by the nearest of the six colours, whatever their pips; None where none is near."""
+def nearest_names(seen: Sequence[Look], flanks: Sequence[Colour]) -> list[str | None]:
+    """Name any number of dice by the nearest of the six colours; None where none is near."""
     lights = Lights.unknown()
-    costs = misfits([Look(look.body, look.body) for look in seen], USUAL, lights)
+    costs = misfits(seen, USUAL, lights, flanks)
     light = (np.minimum(costs.min(2), 8).sum(1) + 2 * lights.costs).argmin()
-    return [COLOURS[row.argmin()] if row.min() < 9 else None for row in costs[light]]
+    return [COLOURS[row.argmin()] if row.min() < 11 else None for row in costs[light]]

@@ -99,8 +99,12 @@ def fit(squares: Sequence[Array]) -> list[Pips]:
     colours = np.array(squares)[:, _FLAT].astype(np.float32).transpose(0, 2, 1) / 255
     patterns = _pattern(colours)
     # Pips differ from the body in some direction of colour; which one, the fit finds by itself.
-    explained = ((patterns.reshape(-1, len(_POINTS)) @ templates.T) ** 2).reshape(len(squares), 3, -1).sum(1)
-    explained /= (patterns**2).sum((1, 2))[:, None] + 1e-6
+    matches = (patterns.reshape(-1, len(_POINTS)) @ templates.T).reshape(len(squares), 3, -1)
+    found, there = (matches**2).sum(1), (patterns**2).sum((1, 2))[:, None]
+    # Glare is white. Where the pips fit better with all grey left out, that fit counts.
+    grey_found, grey_there = matches.sum(1) ** 2 / 3, (patterns.sum(1) ** 2).sum(1)[:, None] / 3
+    explained, by_hue = found / (there + 1e-6), (found - grey_found) / (there - grey_there + 0.1)
+    explained = np.where((by_hue.max(1) > explained.max(1))[:, None], by_hue, explained)
     fits = np.maximum.reduceat(explained, starts, axis=1)
     return [
         _describe(tuple(fits[n].tolist()), colours[n], patterns[n], outside[best])
@@ -109,9 +113,8 @@ def fit(squares: Sequence[Array]) -> list[Pips]:
 
 
 def _describe(fits: tuple[float, ...], colours: Array, pattern: Array, outside: Array) -> Pips:
-    radii = np.array([-0.015, 0, 0.015], np.float32)[:, None, None]
-    by_blur = ((_templates(outside + radii, _BLURS[:, None]) @ pattern.T) ** 2).sum(2).max(0)
-    body = colours[:, outside > min(0.05, np.median(outside))]
+    by_blur = ((_templates(outside, _BLURS[:, None]) @ pattern.T) ** 2).sum(1)
+    body = colours[:, outside > min(0.05, outside.max() / 4)]
     # Glare only adds light, so the darker half of the body is nearer its true colour.
     darker = body[:, np.argsort(body.min(0))[body.shape[1] // 6 : body.shape[1] * 3 // 5]]
     paint = colours[:, outside < -0.01].mean(1)

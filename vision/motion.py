@@ -54,7 +54,7 @@ class Glance:
         rows = sample[:, sample.shape[1] // 2, None]
         if abs(rows.mean()) > _LIGHT_SWITCHED * _PER_LOG:
             return True
-        # Dark things follow the light less than bright ones, so allow anything from none to half as much again.
+        # Dark things follow the light less than bright ones: allow from 0 to 1.5 times the row's change.
         beyond = abs(change - 0.75 * rows.astype(np.float32)) - 0.75 * abs(rows) > _CHANGE * _PER_LOG
         return int(np.count_nonzero(beyond)) >= 6
 
@@ -84,7 +84,7 @@ class OldThrow:
         self._bare = self._bare + _offset(glance.small, self._bare)
 
     def watch(self, glance: Glance) -> None:
-        """Forget each die whose place shows bare floor: it was lifted, even if it comes to lie there again."""
+        """Forget each die whose place shows bare floor: it was lifted, even if it lands there again."""
         if self._dice and glance.small.shape == self._bare.shape:
             self._dice = [die for die in self._dice if not self._is_bare(glance, die)]
 

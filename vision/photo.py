@@ -81,6 +81,8 @@ def _decode(path: Path | str, file: io.BufferedReader) -> Photo:
             image: Image.Image = Image.open(file, formats=[name for name in _FORMATS if name in Image.OPEN])
             width, height = image.size
             limit = _LIMITS.get(image.format or "", MOST_PIXELS)
+            if image.mode == "CMYK" and image.info.get("progressive"):
+                limit = 200_000_000
             if width * height > limit:
                 raise PhotoError(
                     f"{path}: {width}×{height} pixels is over the limit of {limit // 10**6} megapixels"

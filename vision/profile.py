@@ -8,6 +8,7 @@ import math
 import os
 import tempfile
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -60,10 +61,8 @@ class Profile:
     def save(self, path: Path | str) -> None:
         """Write the file whole or not at all. A newer version's file is left as it is."""
         path = Path(path)
-        try:
+        with suppress(ValueError):  # a damaged file is what a new set-up replaces
             _refuse_newer(path, _document(path) if path.is_file() else {})
-        except ValueError:
-            pass  # a damaged file is what a new set-up replaces
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=path.parent) as folder:

@@ -28,14 +28,14 @@ def is_dark(picture: Array, margin: float = 1) -> bool:
 
 
 def is_blurred(picture: Array, faces: Sequence[Face]) -> bool:
-    """Judge by the pips where dice were read, or else by the picture's sharpest edges."""
-    if faces and np.median([face.pips.blur for face in faces]) > _MOST_BLUR:
-        return True
-    if 2 * sum(face.sure for face in faces) > len(faces):
+    """Judge by the picture's sharpest edges, which smoothing hardly flattens if they are blurred already."""
+    soft_pips = bool(faces) and np.median([face.pips.blur for face in faces]) > _MOST_BLUR
+    if not soft_pips and 2 * sum(face.sure for face in faces) > len(faces):
         return False
-    grey = cv2.cvtColor(reduced(picture, 480), cv2.COLOR_BGR2GRAY).astype(np.float32)
+    longest = max(picture.shape[:2]) * 28 / np.median([face.size for face in faces]) if soft_pips else 480
+    grey = cv2.cvtColor(reduced(picture, round(longest)), cv2.COLOR_BGR2GRAY).astype(np.float32)
     fine, coarse = (_steepest(cv2.GaussianBlur(grey, (0, 0), blur)) for blur in (0.8, 2.5))
-    return bool(((coarse > 1.5) & (fine < 1.5 * coarse)).any())  # smoothing hardly flattens a blurred edge
+    return bool(((coarse > 1.5) & (fine < (1.65 if soft_pips else 1.5) * coarse)).any())
 
 
 def _steepest(grey: Array) -> Array:

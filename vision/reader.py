@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from vision import colours, finding, networks, quality
+from vision import colours, finding, networks, quality, stacks
 from vision.colours import SURE_MARGIN, Lights, Look, Named
 from vision.faces import Face, find_faces, read_faces
 from vision.finding import Spot
 from vision.networks import FINDER_EDGE, STRIDE, Array
 from vision.profile import Profile
 from vision.reading import COLOURS, Picture, Problem, Reading, SeenDie, Trouble
+from vision.tray import Change
 
 _COCKED_LEAN = 0.27  # the sine of about 16°
+_QUICK_EDGE = 13.5  # where the size is known, the finder can work near its lower limit
 _HAND_AREA = 3.0  # in die faces
 
 
@@ -28,7 +30,9 @@ class _Survey:
     faces: list[Face]
     troubles: list[Trouble]
     lights: Lights
-    profile: Profile | None
+    profile: Profile | None = None
+    change: Change | None = None
+    upper: Face | None = None  # a die that was found to lie on another
 
 
 class Reader:
@@ -48,8 +52,15 @@ class Reader:
         profile = self.profile
         survey = _survey_any_table(picture) if profile is None else _survey_tray(picture, profile)
         reading = _conclude(picture, survey, profile, expect)
-        if survey.profile and any(problem.kind is Trouble.MISSING for problem in reading.problems):
-            return _conclude(picture, _widened(picture, survey, survey.profile), profile, expect)
+        if survey.profile is None or not any(problem.kind is Trouble.MISSING for problem in reading.problems):
+            return reading
+        wider = _widened(picture, survey)
+        reading = _conclude(picture, wider, profile, expect)
+        missing = [p.colour for p in reading.problems if p.kind is Trouble.MISSING and p.colour]
+        suspect = missing and not wider.troubles
+        upper = suspect and stacks.on_top_of(missing, picture, wider.faces, survey.profile, survey.lights)
+        if upper:
+            return _conclude(picture, replace(wider, upper=upper), profile, expect)
         return reading
 
 
@@ -57,7 +68,7 @@ def _survey_any_table(picture: Array, *troubles: Trouble) -> _Survey:
     faces, hand = find_faces(picture)
     if _area(hand > 0.9) > 3 * _HAND_AREA * (FINDER_EDGE / STRIDE) ** 2:
         troubles = (*troubles, Trouble.HAND)
-    return _Survey(faces, list(troubles), Lights.unknown(), None)
+    return _Survey(faces, list(troubles), Lights.unknown())
 
 
 def _survey_tray(picture: Array, profile: Profile) -> _Survey:
@@ -65,17 +76,19 @@ def _survey_tray(picture: Array, profile: Profile) -> _Survey:
         return _survey_any_table(picture, Trouble.CAMERA_MOVED)
     profile = profile.scaled_to(picture)
     tray, (rows, columns) = profile.tray, profile.tray.box(picture, 1.2 * profile.die_size)
-    found = finding.search(picture[rows, columns], FINDER_EDGE / profile.die_size)
+    found = finding.search(picture[rows, columns], _QUICK_EDGE / profile.die_size)
     spots = [Spot(spot.x + columns.start, spot.y + rows.start, spot.size) for spot in found.spots]
+    spots += [_above(spot, profile) for spot in spots if _is_steep(spot, profile)]
     faces = read_faces(picture, spots, profile.upright)
     change = tray.compare(picture, faces)
+    sizes = [face.size / profile.die_size for face in faces if face.sure]
+    faces = _plausible(picture, faces, profile, change)
     zoom = tray.floor.shape[1] / picture.shape[1]
     step = picture[rows, columns].shape[1] / found.hand.shape[1] * zoom
     placing = np.array([[step, 0, columns.start * zoom], [0, step, rows.start * zoom]])
     hand = cv2.warpAffine(found.hand, placing, tray.floor.shape[::-1]) > 0.6
     face_area = (profile.die_size * zoom) ** 2
     hidden = _area(hand & change.differs & tray.floor) > _HAND_AREA * face_area
-    sizes = [face.size / profile.die_size for face in faces if face.sure]
     troubles = [Trouble.DARK] if change.gain.max() < 0.3 else []
     if hidden:
         troubles.append(Trouble.HAND)
@@ -83,16 +96,39 @@ def _survey_tray(picture: Array, profile: Profile) -> _Survey:
         troubles.append(Trouble.CAMERA_MOVED)
     elif _area(change.recoloured & tray.floor) > _HAND_AREA * face_area:
         troubles.append(Trouble.HAND)
-    return _Survey(faces, troubles, Lights.near(change.gain), profile)
+    return _Survey(faces, troubles, Lights.near(change.gain), profile, change)
 
 
-def _widened(picture: Array, survey: _Survey, profile: Profile) -> _Survey:
+def _is_steep(spot: Spot, profile: Profile) -> bool:
+    return math.hypot(*profile.upright.lean(np.array([spot.x, spot.y]))) > 0.7
+
+
+def _above(spot: Spot, profile: Profile) -> Spot:
+    """Return where the top face is, if the finder has picked a side."""
+    x, y = profile.upright.lean(np.array([spot.x, spot.y])) * 0.8 * profile.die_size
+    return Spot(spot.x - x, spot.y - y, spot.size)
+
+
+def _plausible(picture: Array, faces: list[Face], profile: Profile, change: Change) -> list[Face]:
+    """Drop the cloth's own pattern, and what is no clear die and has the wrong size."""
+    return [
+        face
+        for face in faces
+        if change.at(picture, face) > (0.05 if face.sure else 0.2)
+        and (face.sure or 0.65 < face.size / profile.die_size < 1.4)
+    ]
+
+
+def _widened(picture: Array, survey: _Survey) -> _Survey:
     """A die is missing: look harder, and beyond the tray."""
-    spots = finding.search(picture, 1.2 * FINDER_EDGE / profile.die_size, least=0.06).spots
+    profile, change = survey.profile, survey.change
+    if profile is None or change is None:
+        return survey
+    spots = finding.search(picture, 1.2 * FINDER_EDGE / profile.die_size, least=0.05).spots
     new = [s for s in spots if all(math.dist((s.x, s.y), f.centre) > 0.7 * f.size for f in survey.faces)]
-    faces = read_faces(picture, new[:12], profile.upright)
+    faces = _plausible(picture, read_faces(picture, new[:12], profile.upright), profile, change)
     faces = [face for face in faces if all(face.distance(old) > 0.6 * old.size for old in survey.faces)]
-    return _Survey(survey.faces + faces, survey.troubles, survey.lights, profile)
+    return replace(survey, faces=survey.faces + faces)
 
 
 def _area(mask: Array) -> int:
@@ -107,12 +143,13 @@ def _conclude(
     faces, problems, dice = survey.faces, [Problem(trouble) for trouble in survey.troubles], []
     inside = [survey.profile is None or survey.profile.tray.holds(picture, face) for face in faces]
     any_dice = profile is None and expect is None
-    for face, name, held in zip(faces, _names(survey, profile, expect, inside), inside, strict=True):
-        if face.chance(networks.IS_DIE) < 0.5 and name.colour not in (expect or ()):
+    for face, name, held in zip(faces, _names(picture, survey, profile, expect, inside), inside, strict=True):
+        if not face.believable and name.colour not in (expect or ()):
             if expect is None and held:  # with no count to go by, this may be a die that would be lost
                 problems.append(Problem(Trouble.DOUBTFUL_NUMBER))
         elif expect is not None and name.colour is not None and name.colour not in expect:
-            continue
+            if face is survey.upper:
+                problems.append(Problem(Trouble.STACKED, name.colour))
         elif held or name.colour in (expect or ()):
             troubles = _troubles(picture, survey, face) if held else [Trouble.OUTSIDE]
             if name.colour is None and not any_dice:
@@ -137,31 +174,32 @@ def _conclude(
 
 
 def _names(
-    survey: _Survey, profile: Profile | None, expect: Sequence[str] | None, inside: list[bool]
+    picture: Array, survey: _Survey, profile: Profile | None, expect: Sequence[str] | None, inside: list[bool]
 ) -> list[Named]:
     looks = [Look.of(face.pips) for face in survey.faces]
+    flanks = [face.flank(picture) for face in survey.faces]
     if not looks:
         return []
     if profile is None and expect is None:
-        return [Named(name, math.inf) for name in colours.nearest_names(looks)]
-    costs = colours.misfits(looks, profile.looks if profile else colours.USUAL, survey.lights)
+        return [Named(name, math.inf) for name in colours.nearest_names(looks, flanks)]
+    known, ground = (profile.looks, profile.tray.colour) if profile else (colours.USUAL, (1.0, 1.0, 1.0))
+    costs = colours.misfits(looks, known, survey.lights, flanks, ground)
     # What may be no die, or lies beside the tray, doesn't take a colour from a die in it.
-    likely = [
-        held and face.chance(networks.IS_DIE) > 0.5 for face, held in zip(survey.faces, inside, strict=True)
-    ]
+    likely = [held and face.believable for face, held in zip(survey.faces, inside, strict=True)]
     costs += np.where(likely, 0, 8)[:, None]
     return colours.name_all(costs, survey.lights, expect or (), np.where(likely, colours.STRANGER, 12))
 
 
 def _troubles(picture: Array, survey: _Survey, face: Face) -> list[Trouble]:
     """Return the first thing that is wrong with one die, if any is."""
-    if face.chance(networks.STACKED) > 0.7:
+    if face is survey.upper or face.chance(networks.STACKED) > 0.95:
         return [Trouble.STACKED]
     if _is_cocked(face, survey.profile):
         return [Trouble.COCKED]
     if min(*face.centre, *(picture.shape[1::-1] - face.centre)) < 0.42 * face.size:
         return [Trouble.OUTSIDE]
-    return [] if face.sure else [Trouble.DOUBTFUL_NUMBER]
+    vouched_for = survey.profile is not None or not face.may_be_a_mark  # by its size and colour
+    return [] if face.sure and vouched_for else [Trouble.DOUBTFUL_NUMBER]
 
 
 def _is_cocked(face: Face, profile: Profile | None) -> bool:
@@ -169,4 +207,4 @@ def _is_cocked(face: Face, profile: Profile | None) -> bool:
     chance = face.chance(networks.COCKED)
     if profile is None:
         return chance > 0.7
-    return math.hypot(*(face.lean - profile.upright.lean(face.centre))) > _COCKED_LEAN - 0.1 * chance
+    return profile.upright.tilt(face) > _COCKED_LEAN - 0.1 * chance

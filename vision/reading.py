@@ -103,6 +103,7 @@ class Flaw(Enum):
     TOO_MANY_DICE = "too-many-dice"
     TOO_SMALL = "too-small"
     NOT_FLAT = "not-flat"
+    GLARE = "glare"
     ALIKE = "alike"
     NOT_EMPTY = "not-empty"
     OTHER_VIEW = "other-view"

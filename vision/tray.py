@@ -12,6 +12,7 @@ import numpy as np
 
 from vision.faces import Face
 from vision.finding import shrink
+from vision.layouts import Colour
 from vision.networks import Array
 
 DIE_PIXELS = 6  # a die's edge in the small picture of the empty tray
@@ -27,6 +28,12 @@ class Change:
     moved: bool
     differs: Array  # unlike the empty tray in any way, shadows included
     recoloured: Array  # unlike it in a way that no shadow explains
+    strength: Array  # how unlike it, in log brightness
+
+    def at(self, picture: Array, face: Face) -> float:
+        """Return how much has changed where a face is. What was there in the empty tray is no die."""
+        x, y = ((face.centre + 0.5) * self.strength.shape[1] / picture.shape[1]).astype(int).clip(0)
+        return float(self.strength[max(0, y - 3) : y + 4, max(0, x - 3) : x + 4].max(initial=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +51,16 @@ class Tray:
     def floor(self) -> Array:
         """Where the floor is, in the small picture."""
         mask = np.zeros(self.empty.shape[:2], np.uint8)
-        cv2.fillConvexPoly(mask, (self.outline * mask.shape[::-1]).round().astype(np.int32), (1,))
+        cv2.fillConvexPoly(
+            mask, (self.outline * np.subtract(mask.shape[::-1], 1)).round().astype(np.int32), (1,)
+        )
         return mask
+
+    @cached_property
+    def colour(self) -> Colour:
+        """The floor's usual colour."""
+        blue, green, red = (np.median(self.empty[self.floor > 0], axis=0) / 255).tolist()
+        return blue, green, red
 
     def box(self, picture: Array, margin: float) -> tuple[slice, slice]:
         """Return the rows and columns that show the floor, with a margin in pixels."""
@@ -67,13 +82,14 @@ class Tray:
         ratios = (small[sample] + np.float32(2)) / (self.empty[sample] + np.float32(2))
         gain = np.median(ratios.reshape(-1, 3), axis=0)
         lit = cv2.LUT(cv2.transform(self.empty, np.diag(gain)), _LOGS)
+        strength = cv2.max(*cv2.split(abs(now - lit))[1:])
         blue, green, red = cv2.split(cv2.blur(now - lit, (3, 3)))
         most, least = np.maximum(np.maximum(blue, green), red), np.minimum(np.minimum(blue, green), red)
         differs, recoloured = (
             np.maximum(most, -least) > 0.1,
             most - least > 0.3 + 0.45 * abs(most + least) / 2,
         )
-        return Change(gain, _moved(now, then, free), differs * free, recoloured * free)
+        return Change(gain, _moved(now, then, free), differs * free, recoloured * free, strength)
 
 
 def footprints(small: Array, picture: Array, faces: Sequence[Face], radius: float) -> Array:
@@ -97,7 +113,7 @@ def _moved(now: Array, then: Array, free: Array) -> bool:
         return False
     reach, nudge = 3 * DIE_PIXELS, round(_NUDGE * DIE_PIXELS)
     matches = cv2.matchTemplate(np.pad(now, reach), then, cv2.TM_CCORR)
-    matches /= np.linalg.norm(now) * np.linalg.norm(then) + 1e-6
+    matches = matches / (np.linalg.norm(now) * np.linalg.norm(then) + 1e-6)
     in_place = matches[reach - nudge : reach + nudge + 1, reach - nudge : reach + nudge + 1].max()
     return bool(in_place < 0.35 or matches.max() > in_place + 0.05)
 

@@ -1,4 +1,4 @@
-"""Live reading: waits for stillness, lets fresh frames agree, and knows whether the dice were thrown again."""
+"""Live reading: waits for stillness, lets fresh frames agree, and notices a new throw."""
 
 from __future__ import annotations
 

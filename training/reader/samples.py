@@ -13,7 +13,7 @@ from vision import networks
 from vision.networks import CROP, CROP_EDGE, FINDER_EDGE, FINDER_EDGES, STRIDE
 
 PATCH = 96
-# Seen more steeply than this, a side can look like the top. Then the top is the face further up in the picture.
+# Beyond this slant a side can look like the top. Then the top is the face further up in the picture.
 _UPRIGHT_FROM = 38
 
 
@@ -41,9 +41,8 @@ class Scenes:
             for n, (_, dice, _) in enumerate(self.scenes)
             for k in np.flatnonzero(dice["visible"] > 0.4)
         ]
-        self.dice += [
-            (n, k) for n, k in self.dice if self.scenes[n][1]["stacked"][k]
-        ]  # rare, and hard to see
+        for rare, more in (("stacked", 3), ("cocked", 1)):
+            self.dice += [(n, k) for n, k in self.dice if self.scenes[n][1][rare][k]] * more
         self.grain = rng.standard_normal((512, 512, 3), np.float32)
 
     def _warp(self, zoom: float, die: Array | None) -> Array:
@@ -139,7 +138,7 @@ class Scenes:
             if kind < 0.55 and decoys is not None:
                 scene, x, y, size = decoys[rng.integers(len(decoys))]
                 picture, dice, _ = self.scenes[int(scene)]
-                centre, size = (x, y) + rng.normal(0, 0.05 * size, 2), size * spread(rng, 0.85, 1.2)
+                centre, size = rng.normal((x, y), 0.05 * size), size * spread(rng, 0.85, 1.2)
             elif kind < 0.8 and len(dice):
                 die = dice[rng.integers(len(dice))]
                 size = float(_sizes(die["axes"]))

@@ -65,7 +65,7 @@ class Throw:
     squares: list[tuple[Array, float, float]] = field(default_factory=list)  # place, angle, half edge
 
     def drop(self, die: Array, crowding: float, cocked: bool = False, border: float = 0.05) -> bool:
-        """Find a die a free place, next to another with the chance `crowding`. Return whether there was one."""
+        """Try to find a die a free place: next to another, with the chance `crowding`."""
         rng, half = self.rng, float(die["half"][0])
         height, width = self.table.grain.shape
         for _ in range(30):
@@ -142,7 +142,7 @@ def _clearance(heading: float, first: tuple[float, float], second: tuple[float, 
     """Return how far apart two squares (angle, half edge) are when they touch along a heading."""
     spans = abs(math.cos(first[0] - second[0])) + abs(math.sin(first[0] - second[0]))
     return min(
-        (own + (other * spans) ** 0.9 * other**0.1)
+        (own + other * math.pow(spans, 0.9))
         / max(abs(math.cos(heading - angle)), abs(math.sin(heading - angle)))
         for (angle, own), (_, other) in ((first, second), (second, first))
     )

@@ -38,7 +38,7 @@ def noise(rng: Random, shape: Shape, across: float, down: float | None = None) -
 
 def clouds(rng: Random, shape: Shape, size: float) -> Array:
     """Return noise with detail at three sizes."""
-    return sum(noise(rng, shape, max(1, size / 2.5**n)) * 0.55**n for n in range(3))  # type: ignore[return-value]
+    return np.asarray(sum(noise(rng, shape, max(1, size / 2.5**n)) * 0.55**n for n in range(3)))
 
 
 def _axes(rng: Random, shape: Shape, bend: float) -> tuple[Array, Array]:
@@ -104,7 +104,7 @@ def _print_on(rng: Random, cloth: Array, edge: float) -> Array:
         else:
             word = "".join(chr(c) for c in rng.integers(37, 123, rng.integers(1, 9)))
             cv2.putText(sheet, word, (x, y), int(rng.integers(5)), size / 30 + 0.3, ink, pen, cv2.LINE_AA)
-    return (sheet.astype(np.float32) / 255) ** 2
+    return np.asarray((sheet.astype(np.float32) / 255) ** 2)
 
 
 def surface(rng: Random, shape: Shape, edge: float, printed: float = 0.25) -> Array:

@@ -125,7 +125,7 @@ def hand(rng: Random, place: Array) -> list[Array]:
         angle, thick = n * (splay + 0.2 * (abs(n) > 2)), rng.uniform(0.45, 0.58)
         root = np.array([2.2, n * 1.15]) if abs(n) < 2 else np.array([-0.5, n * 0.6])
         for joint in (1.1, rng.uniform(2, 3.1)):
-            parts.append((root + joint * turn(2, angle)[0, :2], angle, (1.6, thick, thick)))  # type: ignore[arg-type]
+            parts.append((root + joint * turn(2, angle)[0, :2], angle, (1.6, thick, thick)))
             thick *= 0.92
     solids = []
     for (x, y), angle, half in parts:
@@ -138,7 +138,7 @@ def hand(rng: Random, place: Array) -> list[Array]:
 
 def clutter(rng: Random, place: Array) -> list[Array]:
     """Return a pen, a coin, a bead, a blank cube or a row of keys."""
-    kind, thick = min(4, rng.integers(6)), spread(rng, 0.12, 0.5)
+    kind, thick = min(4, int(rng.integers(6))), spread(rng, 0.12, 0.5)
     half = np.array(
         [
             (spread(rng, 0.6, 4), thick, thick),

@@ -58,7 +58,7 @@ def _judge_losses(network: Any, scenes: Scenes, decoys: Array) -> dict[str, Any]
     return {
         "die": flags[:, networks.IS_DIE].mean(),
         "value": (value * die * (1 - 0.7 * target[:, networks.COVERED])).mean(),
-        "flags": 0.5 * (flags[:, 1:].sum(1) * die).mean(),
+        "flags": 0.6 * ((flags[:, 1:].sum(1) + flags[:, networks.STACKED]) * die).mean(),
         "place": (place * die).mean(),
         "turn": 0.3 * (error[:, networks.TURN].sum(1) * die).mean(),
         "lean": (error[:, networks.LEAN].sum(1) * die).mean(),
@@ -90,7 +90,7 @@ def _fit(
             group["lr"] = rate * min((step + 1) / 100, 1, (1 - step / steps) / 0.7)
         parts = losses()
         optimiser.zero_grad()
-        sum(parts.values()).backward()  # type: ignore[attr-defined]
+        torch.stack(list(parts.values())).sum().backward()
         optimiser.step()
         for name, part in parts.items():
             means[name] = means.get(name, 0) + (part.item() - means.get(name, 0)) / min(step + 1, 200)

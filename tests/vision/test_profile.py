@@ -1,0 +1,175 @@
+import json
+import random
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.vision.pictures import EMPTY, NUMBERS, PROFILE, around, die_in, lit, numbers, shifted, thrown
+from vision.aim import advise
+from vision.calibration import CalibrationError, calibrate, learn, rename
+from vision.colours import Lights, Look, misfits
+from vision.profile import Profile, ProfileError, nearest_first
+from vision.reader import Reader
+from vision.reading import COLOURS, Aim, Flaw, SeenDie
+
+
+@pytest.fixture
+def file(tmp_path):
+    PROFILE.save(tmp_path / "profile.json")
+    return tmp_path / "profile.json"
+
+
+def edit(file, **changes):
+    file.write_text(json.dumps(json.loads(file.read_text()) | changes))
+
+
+def test_a_profile_comes_back_as_it_was_saved(tmp_path):
+    profile = replace(PROFILE, platter_side="top")
+    profile.save(tmp_path / "new" / "würfel.json")
+    assert Profile.load(tmp_path / "new" / "würfel.json") == profile
+    assert [path.name for path in (tmp_path / "new").iterdir()] == ["würfel.json"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_profile_survives_notepad(file, encoding):
+    file.write_text(file.read_text(), encoding=encoding, newline="\r\n")
+    assert Profile.load(file) == PROFILE
+
+
+def test_a_newer_profile_is_refused_and_left_alone(file):
+    edit(file, version=2)
+    before = file.read_bytes()
+    for use in (Profile.load, PROFILE.save):
+        with pytest.raises(ProfileError, match="version 2 is newer"):
+            use(file)
+    assert file.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"\xff\x00\x81", "not JSON"),
+        (b"[" * 10**5, "not JSON"),
+        (b"[]", "format"),
+        (b"1" * 9_000_000, "over 8 MB"),
+    ],
+    ids=range(5),
+)
+def test_other_files_are_refused_but_can_be_replaced(file, content, cause):
+    file.write_bytes(content)
+    with pytest.raises(ProfileError, match=cause):
+        Profile.load(file)
+    PROFILE.save(file)
+    assert Profile.load(file) == PROFILE
+
+
+@pytest.mark.parametrize(
+    "key", ["version", "picture", "die_size", "platter_side", "lean", "colours", "outline", "empty"]
+)
+def test_every_damaged_field_is_refused(file, key):
+    for junk in (None, "x", -1, [], {}, [[1]], float("nan"), [1e99, 1e99]):
+        edit(file, **{key: junk})
+        with pytest.raises(ProfileError, match="damaged"):
+            Profile.load(file)
+
+
+def test_dice_are_ordered_from_the_platters_side():
+    dice = [SeenDie("white", 1, 10, 90, 5), SeenDie("blue", 1, 50, 10, 5), SeenDie("pink", 1, 90, 50, 5)]
+    nearest = [nearest_first(dice, side)[0].colour for side in ("left", "top", "right", "bottom")]
+    assert nearest == ["white", "blue", "pink", "white"]
+
+
+@pytest.mark.parametrize("empty", [None, EMPTY], ids=["one picture", "two pictures"])
+@pytest.mark.parametrize("lamp", [(1, 1, 1), (0.55, 0.8, 1)], ids=["daylight", "warm lamp"])
+def test_one_picture_teaches_the_tray(empty, lamp):
+    reading = Reader(calibrate(lit(thrown(2), lamp), empty)).read(lit(thrown(3), lamp), COLOURS)
+    assert (numbers(reading), reading.sure) == (NUMBERS, True)
+
+
+def two_white_dice():
+    picture = thrown().copy()
+    white, pink = (die_in(picture, colour) for colour in ("white", "pink"))
+    source = shifted(picture, round(pink.x - white.x), round(pink.y - white.y))
+    picture[around(pink, 0.7)] = source[around(pink, 0.7)]
+    return picture
+
+
+@pytest.mark.parametrize(
+    ("pictures", "cause"),
+    [
+        (lambda: [EMPTY], Flaw.TOO_FEW_DICE),
+        (lambda: [thrown(1, COLOURS[:5])], Flaw.TOO_FEW_DICE),
+        (lambda: [np.hstack([thrown(), thrown(2)])], Flaw.TOO_MANY_DICE),
+        (lambda: [lit(thrown(), 0.1)], Flaw.DARK),
+        (lambda: [cv2.GaussianBlur(thrown(), (0, 0), 6)], Flaw.BLURRED),
+        (lambda: [two_white_dice()], Flaw.ALIKE),
+        (lambda: [thrown(), thrown(2)], Flaw.NOT_EMPTY),
+        (lambda: [thrown(), EMPTY[:300]], Flaw.OTHER_VIEW),
+        (lambda: [thrown(), shifted(EMPTY, 80, 60)], Flaw.OTHER_VIEW),
+    ],
+)
+def test_unfit_pictures_are_refused_with_their_cause(pictures, cause):
+    with pytest.raises(CalibrationError) as refusal:
+        calibrate(*pictures())
+    assert refusal.value.cause is cause
+
+
+def test_other_dice_are_named_by_touch():
+    picture = np.ascontiguousarray(thrown()[..., [1, 0, 2]])  # pink turns orange, blue green, yellow magenta
+    profile = calibrate(picture)
+    for colour, value in NUMBERS.items():
+        touched = next(die for die in Reader(profile).read(picture, COLOURS).dice if die.value == value)
+        profile = rename(profile, touched.colour, colour)
+    reading = Reader(profile).read(np.ascontiguousarray(thrown(2)[..., [1, 0, 2]]), COLOURS)
+    assert (numbers(reading), reading.sure) == (NUMBERS, True)
+
+
+def test_a_correction_teaches_a_colour():
+    picture = thrown(1, ("turquoise",)).copy()
+    die = die_in(picture, "turquoise")
+    picture[around(die, 0.6)] = lit(picture[around(die, 0.6)], (0.62, 1.05, 1))
+    assert not Reader(PROFILE).read(picture, ["turquoise"]).sure
+    assert Reader(learn(PROFILE, picture, die, "turquoise")).read(picture, ["turquoise"]).sure
+
+
+def test_wrong_corrections_cannot_ruin_a_profile():
+    profile, rng, dice = PROFILE, random.Random(1), Reader(PROFILE).read(thrown()).dice
+    for _ in range(40):
+        die = rng.choice(dice)
+        profile = learn(profile, thrown(), die, rng.choice([c for c in COLOURS if c != die.colour]))
+    for _ in range(8):
+        profile = learn(profile, thrown(), dice[COLOURS.index("brown")], "yellow")
+    assert profile != PROFILE
+    for colours in (COLOURS, *((colour,) for colour in COLOURS)):
+        reading = Reader(profile).read(thrown(2, colours), colours)
+        assert (numbers(reading), reading.sure) == ({c: NUMBERS[c] for c in colours}, True)
+
+
+def test_a_top_that_mirrors_a_lamp_is_named_by_its_flanks():
+    whited_out, pink = Look((0.97, 0.95, 0.99), (0.7, 0.8, 0.9)), PROFILE.looks["pink"][0].body
+    costs = misfits([whited_out], PROFILE.looks, Lights.near(np.ones(3)), [pink])
+    assert COLOURS[costs.min(0).argmin()] == "pink"
+
+
+def with_hot_spot(picture):
+    return cv2.circle(picture.copy(), (320, 240), 90, (255, 255, 255), -1)
+
+
+@pytest.mark.parametrize(
+    ("picture", "advice"),
+    [
+        (thrown, None),
+        (lambda: EMPTY, Aim.NO_DICE),
+        (lambda: lit(thrown(), 0.2), Aim.TOO_DARK),
+        (lambda: lit(thrown(), 9), Aim.TOO_BRIGHT),
+        (lambda: cv2.resize(thrown(), (256, 192), interpolation=cv2.INTER_AREA), Aim.TOO_FAR),
+        (lambda: cv2.resize(thrown()[around(die_in(thrown(), "pink"), 1.3)], (480, 480)), Aim.TOO_NEAR),
+        (lambda: cv2.GaussianBlur(thrown(), (0, 0), 5), Aim.OUT_OF_FOCUS),
+        (lambda: with_hot_spot(thrown()), Aim.GLARE),
+    ],
+)
+def test_aiming_advice(picture, advice):
+    assert next(iter(advise(picture())), None) is advice

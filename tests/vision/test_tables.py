@@ -1,0 +1,73 @@
+"""Ray-traced tables, with the sides and troubles that the virtual tray lacks, and the shared pictures."""
+
+import math
+import shutil
+from collections import defaultdict
+
+import numpy as np
+import pytest
+
+from benchmarks.reader import Row, photos, trays
+from tests.shared_data import SHARED, needs
+from tests.vision.pictures import kinds, numbers
+from training.reader import generate
+from training.reader.tables import GameTable
+from vision.calibration import CalibrationError, calibrate
+from vision.reader import Reader
+from vision.reading import COLOURS, Flaw, Trouble
+
+traced = pytest.mark.skipif(not shutil.which("cc"), reason="the ray tracer needs a C compiler")
+
+
+@traced
+@pytest.mark.parametrize("seed", [500, 501])
+def test_a_table_that_was_never_seen(seed):
+    table = GameTable(seed)
+    reader = Reader(calibrate(table.teach().picture, table.throw([]).picture))
+    for count in (6, 3):
+        shot = table.throw(COLOURS[-count:])
+        reading = reader.read(shot.picture, COLOURS[-count:])
+        assert (numbers(reading), reading.sure) == (shot.dice, True)
+        assert all(
+            math.dist((d.x, d.y), at) < 0.15 * d.size for d, at in zip(reading.dice, shot.places, strict=True)
+        )
+    for trouble in (Trouble.COCKED, Trouble.STACKED, Trouble.HAND):
+        assert trouble in kinds(reader.read(table.throw(COLOURS, trouble.value).picture, COLOURS))
+
+
+@traced
+def test_a_die_that_mirrors_the_lamp_is_not_learnt_as_white():
+    with pytest.raises(CalibrationError) as refusal:
+        calibrate(GameTable(502).teach().picture)
+    assert refusal.value.cause is Flaw.GLARE
+
+
+@traced
+def test_a_training_scene_depends_on_its_seed_alone():
+    first, again, other = (generate.scene(np.random.default_rng(seed))[0] for seed in (1, 1, 2))
+    assert (first == again).all()
+    assert (first != other).any()
+
+
+def measured(cases):
+    rows = defaultdict(Row)
+    for case in cases:
+        rows[case.row].measure(case, None)
+    return rows
+
+
+@needs("trays")
+def test_the_shared_trays():
+    rows = measured(trays(SHARED / "trays"))
+    throws = rows["trays, throws"]
+    assert throws.ours.right >= 0.995 * throws.ours.dice
+    assert throws.counts["taken"] >= 0.95 * throws.counts["pictures"]
+    assert throws.counts["wrong"] == rows["trays, trouble"].counts["taken"] == 0
+
+
+@needs("photos")
+def test_the_shared_photos():
+    top = measured(photos(SHARED / "photos"))["photos, top view"]
+    assert top.ours.right >= 0.98 * top.ours.dice
+    assert top.counts["taken"] >= 0.8 * top.counts["pictures"]
+    assert top.counts["wrong"] <= 1

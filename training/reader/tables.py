@@ -1,0 +1,82 @@
+"""Whole trays with the game's six dice, for measuring and for tests. No network is trained on these."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from training.reader import scenes, things
+from training.reader.textures import spread
+from training.reader.tracer import Array
+from vision.reading import COLOURS
+
+SHAPE = (480, 640)
+_APART_FROM_TRAINING = 10**9  # training seeds are small numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """A picture, and each die's colour and number. A cocked or stacked die is the last."""
+
+    picture: Array
+    dice: dict[str, int]
+    places: Array
+
+
+class GameTable:
+    """One tray, camera, room and set of dice. The camera is up to 25° off vertical."""
+
+    def __init__(self, seed: int) -> None:
+        self.rng = rng = np.random.default_rng([_APART_FROM_TRAINING, seed])
+        self.edge = spread(rng, 28, 46)
+        pitch = math.radians(rng.uniform(0, 25))
+        eye = things.turn(0, pitch)[2] * SHAPE[1] / self.edge * rng.uniform(1, 1.6)
+        self.table = scenes.set_table(rng, SHAPE, self.edge, eye, pitch)
+        half = np.array(SHAPE[::-1]) / self.edge * rng.uniform(0.36, 0.42, 2)
+        scenes.add_tray(rng, self.table, rng.uniform(-0.3, 0.3, 2), half, self.edge)
+        mould = things.mould(rng)
+        self.dice = {name: things.game_die(rng, mould, name) for name in COLOURS}
+        self.sensor = scenes.Sensor.any(rng)
+        self.gain = scenes.tint(rng, 0.18) * spread(rng, 0.4, 1.3) / scenes.brightness(self.table)
+
+    def teach(self) -> Shot:
+        """The six dice, apart."""
+        return self._shoot(self._throw(COLOURS, apart=True), COLOURS, [], np.ones(3))
+
+    def throw(self, colours: Sequence[str], trouble: str | None = None) -> Shot:
+        """Throw dice, in light that has drifted. `trouble` is "cocked", "stacked" or "hand"."""
+        rng = self.rng
+        throw = self._throw(colours[: -1 if trouble in ("cocked", "stacked") else None], apart=False)
+        if trouble == "stacked":
+            throw.stack(self.dice[colours[-1]])
+        while trouble == "cocked" and not throw.drop(self.dice[colours[-1]], 0.6, cocked=True):
+            pass
+        hand = (
+            things.hand(rng, self.table.under(*rng.uniform(0.35, 0.65, 2) * SHAPE[::-1]))
+            if trouble == "hand"
+            else []
+        )
+        return self._shoot(throw, colours, hand, scenes.tint(rng, 0.1) * spread(rng, 0.55, 1.25))
+
+    def _throw(self, colours: Sequence[str], apart: bool) -> scenes.Throw:
+        throw = scenes.Throw(self.rng, self.table)
+        while len(throw.dice) < len(colours):
+            dropped = throw.drop(
+                self.dice[colours[len(throw.dice)]], 0 if apart else 0.3, border=0.22 if apart else 0.1
+            )
+            if (
+                apart
+                and dropped
+                and any(math.dist(throw.squares[-1][0], s[0]) < 1.8 for s in throw.squares[:-1])
+            ):
+                del throw.dice[-1], throw.squares[-1]
+        return throw
+
+    def _shoot(self, throw: scenes.Throw, colours: Sequence[str], others: list[Array], drift: Array) -> Shot:
+        light, owner = self.table.trace(throw.dice + others)
+        labels = throw.labels(owner)
+        picture = self.sensor.develop(self.rng, light * (self.gain * drift).astype(np.float32))
+        return Shot(
+            picture, dict(zip(colours, labels["value"].astype(int).tolist(), strict=True)), labels["at"]
+        )
