@@ -118,8 +118,7 @@ class App:
         pace: Pace | None = None,
     ) -> None:
         """Read the dice through this camera from now on. `tray` is the same one, if it is virtual."""
-        self.throwing.tray = tray
-        self.throwing.stop_typing()
+        self.throwing.change_camera(tray)
         if camera:
             self.lookout.start(camera, profile, pace)
         else:

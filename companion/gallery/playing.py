@@ -87,10 +87,10 @@ def _group(stage: Stage) -> Iterator[str]:
 
 
 def _going_back(stage: Stage) -> Iterator[str]:
-    stage.game(
-        3, lambda g: g.round == 3 and g.active == 1 and g.to_move == (3,) and not g.sheet(1).extras_spent > 1
-    )
-    stage.tap("seat:1", "undo")
+    stage.game(3, lambda g: g.round == 3 and g.active == 1 and g.to_move == (3,))
+    stage.tap("seat:1")
+    while not stage.viewer.pages:  # extra dice and bonuses go first, and cost nobody else anything
+        stage.tap("undo")
     yield "undo-question"
     stage.game(
         1, lambda game: game.round == 5 and len(game.dice.fields) == 1 and game.awaited and game.dice.platter

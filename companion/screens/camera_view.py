@@ -16,21 +16,38 @@ def draw_picture(c: Canvas, rect: Rect, picture: Picture, reading: Reading | Non
     """Draw a picture, label each die with its colour's symbol and its number, and return where it lies."""
     place = c.picture(rect, picture)
     scale, large = place.w / picture.shape[1], place.w > 300
-    for die in reading.dice if reading else ():
-        x, y, size = place.x + die.x * scale, place.y + die.y * scale, die.size * scale
-        c.disc(
-            x, y, size * 1.55 + 3, theme.GO if die.sure and die.colour else theme.WARN, 3 if large else 1.5
-        )
-        width, height = (46, 24) if large else (26, 14)
-        left = min(max(x - width / 2, place.x), place.right - width)
-        above = y - size * 0.78 - height
-        tag = Rect(left, above if above >= place.y else y + size * 0.78, width, height)
+    dice = reading.dice if reading else ()
+    rings = [
+        Rect(place.x + d.x * scale, place.y + d.y * scale, 0, 0).inset(-0.78 * d.size * scale - 1)
+        for d in dice
+    ]
+    for die, ring in zip(dice, rings, strict=True):
+        c.box(ring, theme.GO if die.sure and die.colour else theme.WARN, ring.w / 2, 3 if large else 1.5)
+    width, height = (46, 24) if large else (26, 14)
+    taken = list(rings)
+    for die, ring in zip(dice, rings, strict=True):
+        taken.append(tag := _tag_place(ring, width, height, taken, place))
         c.box(tag, theme.TABLE if die.sure else theme.WARN, height / 2)
         ink = theme.TEXT if die.sure else theme.INK
         tint = theme.COLOURS[die.colour] if die.colour and die.sure else ink
         c.icon(tag.x + width * 0.29, tag.cy, die.colour or "question", height * 0.68, tint)
         c.label(tag.x + width * 0.72, tag.cy, str(die.value), 17 if large else 11, ink)
     return place
+
+
+def _tag_place(ring: Rect, width: float, height: float, taken: list[Rect], picture: Rect) -> Rect:
+    """Return the side of a die where its label hides least: on another die it would look like a misread."""
+
+    def shared(one: Rect, other: Rect) -> float:
+        across = min(one.right, other.right) - max(one.x, other.x)
+        return max(0, across) * max(0, min(one.bottom, other.bottom) - max(one.y, other.y))
+
+    middle = ring.centred(width, height)
+    sides = [middle._replace(y=ring.y - height), middle._replace(y=ring.bottom)]
+    sides += [middle._replace(x=ring.right), middle._replace(x=ring.x - width)]
+    return min(
+        sides, key=lambda tag: round(sum(shared(tag, rect) for rect in taken) - 2 * shared(tag, picture))
+    )
 
 
 @lru_cache(maxsize=2)

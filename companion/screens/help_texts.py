@@ -16,7 +16,8 @@ TOPICS = {
     "turquoise": (
         N_("Turquoise"),
         N_(
-            "Any of the five rows takes the die's number. For each other die with that number in the same place (the "
+            "Any of the five rows takes the die's number. For each other die with that number in the same "
+            "place (the "
             "die fields, or the platter) you may cross it once more: a match.\nFill the tinted cells of a "
             "row or a column to earn its bonus. Each row scores by its number of crosses, from 1 up to 21."
         ),
@@ -33,7 +34,8 @@ TOPICS = {
     "brown": (
         N_("Brown"),
         N_(
-            "Work from left to right: the die may cross any field further on with its number. Fields that you "
+            "Work from left to right: the die may cross any field further on with its number. Fields that "
+            "you "
             "jump over are gone.\nTwo crosses side by side earn the bonus between them. The number of "
             "crosses gives the score, from 2 up to 90."
         ),
@@ -54,7 +56,8 @@ TOPICS = {
         N_("Joker"),
         N_(
             "Enter a die as another number: the one on the joker, or any for a “?”. Tap Joker, the die, and "
-            "a lit field. The die itself is not turned, so what it really shows still sends dice to the platter."
+            "a lit field. The die itself is not turned, so what it really shows still sends dice to the "
+            "platter."
         ),
     ),
     "extra": (

@@ -6,13 +6,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from companion.i18n import _
+from companion.rules import Throw
 from companion.scene.canvas import Act, Canvas
 from companion.scene.controls import plate
 from companion.scene.shapes import Rect
 from companion.screens.page import Dialog
 from companion.table.news import told
 from companion.table.revisions import last_choice, plan_undo
-from companion.table.timeline import turn_of
+from companion.table.timeline import Timeline, turn_of
 
 if TYPE_CHECKING:
     from companion.screens.viewer import Viewer
@@ -27,7 +28,7 @@ def draw_buttons(viewer: Viewer, c: Canvas, row: Rect, looked_at: int | None, wi
     # Undo keeps its place when redo appears, so that it can be tapped again and again.
     place, row = row.split_right(width, 4)
     act = None if index is None else partial(undo, viewer, looked_at)
-    _button(c, "undo", place, _("Undo"), "" if index is None else told(timeline, index), act)
+    _button(c, "undo", place, _("Undo"), "" if index is None else _caption(timeline, index), act)
     if undone:
         place, row = row.split_right(40 if c.upright else width - 30, 4)
         _button(c, "redo", place, _("Redo"), undone, partial(redo, viewer))
@@ -89,7 +90,12 @@ def _may_undo(viewer: Viewer) -> bool:
 
 def _undone(viewer: Viewer) -> str | None:
     undone = viewer.app.table.undone
-    return told(*undone) if undone and viewer.plays(undone[0].seat_of(undone[1])) else None
+    return _caption(*undone) if undone and viewer.plays(undone[0].seat_of(undone[1])) else None
+
+
+def _caption(timeline: Timeline, index: int) -> str:
+    """A throw's six numbers would not fit on a button."""
+    return _("The throw") if isinstance(timeline.events[index], Throw) else told(timeline, index)
 
 
 def _button(c: Canvas, key: str, rect: Rect, verb: str, move: str, act: Act | None) -> None:

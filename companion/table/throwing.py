@@ -47,7 +47,7 @@ class Throwing:
         self._waived: Reading | None = None
         self._typed_over: Sight | None = None
         self._last_read: tuple[Throw, Sight] | None = None
-        self._shaken = self._took_one = False
+        self._shaken = self._watched = False
         self._dice: tuple[Die, ...] = ()
         lookout.on_sight = lambda at: self._seen(at) if self._pressed_at is not None else None
         table.listeners.append(self._follow)
@@ -105,6 +105,11 @@ class Throwing:
     def seen(self, die: Die) -> SeenDie | None:
         """Return a die as the camera sees it."""
         return self._seen_dice.get(die)
+
+    def change_camera(self, tray: VirtualTray | None) -> None:
+        """Hear of another camera, which is `tray` if it is the virtual one."""
+        self.tray, self._watched = tray, False
+        self._reset()
 
     def shake(self) -> dict[Die, int]:
         """Throw the virtual dice, once for each throw of the game, and return how they fell."""
@@ -185,9 +190,9 @@ class Throwing:
     def _unmoved(self) -> bool:
         if self._lookout.sight and self._lookout.sight.unmoved:
             return True
-        # After a restart the watcher has seen no throw, and the last one may still lie in the tray.
+        # After a restart or a typed throw, the last one may lie in the tray without the watcher knowing it.
         dice = self._table.playing.game.dice
-        return not (self._took_one or self._shaken) and all(
+        return not (self._watched or self._shaken) and all(
             seen.value == dice.number(die) for die, seen in self._seen_dice.items()
         )
 
@@ -232,7 +237,8 @@ class Throwing:
         game, order = self._table.playing.game, list(self._dice)
         if len(game.players) == 1 and (not game.active) == bool(game.awaited):
             order = self._nearest_first(seen)
-        self.held, self._took_one = Throw(tuple((die, numbers[die]) for die in order)), True
+        self.held = Throw(tuple((die, numbers[die]) for die in order))
+        self._watched = self._lookout.working and sight is not None
         self._last_read = (self.held, sight) if sight else None
         self._lookout.taken()
         self._reset()

@@ -34,6 +34,8 @@ def open_window(
     graphics = {
         "width": size[0],
         "height": size[1],
+        "minimum_width": 240,
+        "minimum_height": 240,
         "fullscreen": "auto" if fullscreen else "0",
         "show_cursor": int(not fullscreen or "DISPLAY" in os.environ),
         "rotation": settings.rotation if not hidden else 0,

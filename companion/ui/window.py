@@ -41,7 +41,8 @@ class Touchscreen(Widget):  # type: ignore[misc]
         with self.canvas.after:
             self._veil = Color(0, 0, 0, 0)
             self._veil_shape = Rectangle(size=(0, 0))
-        Window.title = "Clever Cubed companion"
+        Window.set_title("Clever Cubed")
+        Window.set_icon(str(Path(__file__).with_name("icon.png")))
         Window.clearcolor = theme.channels(theme.TABLE)
         Window.bind(on_key_down=self._key_down, on_key_up=self._key_up, on_textinput=self._text)
         Window.bind(on_request_close=self._close, on_flip=self._count)

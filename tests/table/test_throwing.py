@@ -71,6 +71,17 @@ def test_after_a_restart_the_old_dice_in_the_tray_are_not_taken(stage):
     assert stage.app.throwing.stage == "unmoved"
 
 
+def test_dice_that_were_typed_while_the_camera_was_out_are_not_taken_again(solo):
+    press(solo, sight({**NUMBERS, "white": 1}))
+    solo.tap("pass")
+    solo.app.lookout.fault = CameraError(CameraFault.UNPLUGGED, "gone")
+    solo.viewer.type("352164 ")
+    solo.app.settle()
+    solo.tap("pass")
+    solo.app.lookout.fault = None
+    assert (len(press(solo, sight())), solo.app.throwing.stage) == (4, "unmoved")
+
+
 def test_a_press_while_picking_does_nothing_later(solo):
     press(solo, sight())
     press(solo, sight())

@@ -8,7 +8,7 @@ from companion import troubles
 from companion.i18n import _
 from companion.rules import Move, legal
 from companion.scene import fonts, theme
-from companion.scene.canvas import SMALLEST, Canvas
+from companion.scene.canvas import Canvas
 from companion.scene.controls import button
 from companion.scene.shapes import Rect
 from companion.screens import undoing
@@ -26,12 +26,13 @@ def draw(page: GamePage, c: Canvas, rect: Rect, previewed: Move | None) -> None:
     row, below = rect.split_top(36 if c.upright else rect.h)
     menu, row = row.split_left(44, 8)
     button(c, "menu", menu, "", lambda: viewer.open(MenuPage(viewer)), icon="menu")
-    row = undoing.draw_buttons(viewer, c, row, page.looked_at, 96 if c.upright else 150)
+    row = undoing.draw_buttons(viewer, c, row, page.looked_at, 108 if c.upright else 150)
     first, second = (row, below) if c.upright else row.split_top(23)
     c.tap("status", row, opener(viewer, "log", "LogPage"), snaps=False)
     who, what = prompts.prompt(page.timeline, page.seat, page.selection, page.playable)
-    if page.game.awaited and page.throws and page.app.throwing.stage == "ready":
-        what = _("Confirm the throw")
+    if page.game.awaited and page.throws:
+        asked = {"ready": _("Confirm the throw"), "doubt": _("Tap the die's number")}
+        what = asked.get(page.app.throwing.stage, what)
     if c.upright:
         name, first = first.split_top(16)
         c.text(name, who, 13, theme.GO, bold=True, cut=True)
@@ -42,10 +43,20 @@ def draw(page: GamePage, c: Canvas, rect: Rect, previewed: Move | None) -> None:
         c.text(first.split_left(width, 10)[1], what, 18, bold=True)
     text, colour = _second_line(page, previewed)
     if c.upright:
-        c.paragraph(second._replace(h=28), text, 13, colour, middle=True, cut=True)
+        c.paragraph(
+            second._replace(h=28), _latest(text, 1.8 * second.w, 11), 13, colour, middle=True, cut=True
+        )
     else:
         # Two sizes only: each new size has its words drawn anew.
-        c.text(second, text, 14 if fonts.width(text, 14) <= second.w else SMALLEST, colour, cut=True)
+        size = 14 if fonts.width(text, 14) <= second.w else 12
+        c.text(second, _latest(text, second.w, size), size, colour, cut=True)
+
+
+def _latest(text: str, room: float, size: float) -> str:
+    """Of more news than fits, keep the end: the sheet shows the entries, but not why the dice move."""
+    parts = text.split(" · ")
+    tails = (" · ".join(["…"] * bool(first) + parts[first:]) for first in range(len(parts)))
+    return next((tail for tail in tails if fonts.width(tail, size) <= room), parts[-1])
 
 
 def _second_line(page: GamePage, previewed: Move | None) -> tuple[str, str]:

@@ -98,7 +98,10 @@ def _other_numbers(page: GamePage, c: Canvas, room: Rect) -> Rect:
     pink, seven = selection.other_numbers(game, seat)
     if not pink and not seven:
         return room
-    row, room = room.split_bottom(34, 4)
+    row, room = room.split_bottom(34, 2)
+    if pink:
+        caption, room = room.split_bottom(16, 1)
+        c.text(caption, _("Number to enter"), 12, theme.MUTED, align="centre")
     chips = iter(row.columns(len(pink) + seven, 2))
     for number in pink:
         on = number == (selection.pink if selection.pink in pink else pink[-1])

@@ -159,7 +159,7 @@ def _tabs(page: GamePage, c: Canvas, rect: Rect) -> None:
         ink = plate(
             c, f"seat:{seat}", tab, partial(page.look_at, seat), "on" if seat == page.seat else "plain", name
         )
-        sign, rest = tab.inset(3, 0).split_left(18, 3)
+        sign, rest = tab.inset(8 if count == 1 else 4, 0).split_left(18, 3)
         if seat in to_act:
             c.disc(sign.cx, sign.cy, 18, theme.GO)
             c.disc(sign.cx, sign.cy, 18, theme.INK, 1)

@@ -75,7 +75,10 @@ def tip(game: Game, seat: int, selection: Selection, *, typing: bool, virtual: b
         )
     if game.awaited:
         if typing:
-            return _("Throw your six dice. Then tap each die's number in its row, and confirm.")
+            return _(
+                "Throw your six dice, tap each one's number in its row, and confirm. No dice at hand? Tap "
+                "“Virtual”."
+            )
         if virtual:
             return _(
                 "Tap “Throw” to roll the virtual dice. Each die can fill a field in the area of its colour."

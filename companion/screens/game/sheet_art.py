@@ -217,10 +217,17 @@ def _pink(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
     elif not mark or mark.place == STAR:
         ink = theme.INK if mark else theme.TEXT
         c.box(rect, theme.COLOURS["pink"] if mark else _tint("pink", 0.28), _RADIUS)
-        star = f"×{printed.PINK_STARS[cell.at - 1]}"
-        if rect.w >= 36:
-            c.icon(rect.cx - 11, rect.cy, "star", 13, theme.INK if mark else theme.COLOURS["pink"])
-        c.label(rect.cx + (7 if rect.w >= 36 else 0), rect.cy, star, 13, ink)
+        wide = rect.w >= 36
+        c.icon(
+            rect.cx - (11 if wide else 5),
+            rect.cy,
+            "star",
+            13 if wide else 11,
+            ink if mark else theme.COLOURS["pink"],
+        )
+        c.label(
+            rect.cx + (7 if wide else 6), rect.cy, "×" * wide + str(printed.PINK_STARS[cell.at - 1]), 13, ink
+        )
 
 
 _CELLS = {"yellow": _yellow, "turquoise": _turquoise, "blue": _blue, "brown": _brown, "pink": _pink}
