@@ -132,25 +132,27 @@ def main() -> int:
         "easy": at_level("easy"),
         "medium": at_level("medium"),
     }
-    solo = {name: play(SOLO, player, games // 4, seed) for name, player in players.items()}
+    solo = {name: play(SOLO, player, games // 5, seed) for name, player in players.items()}
     solo["hard"] = hard = play(SOLO, at_level("hard"), games, seed)
     for name, played in solo.items():
         show_strength(name, played)
     print("Forecast at each round's start, minus the outcome")
     errors = forecast_errors(hard)
     print("Hard in every seat")
-    tables = show_tables(games // 20, seed)
+    tables = show_tables(games // 30, seed)
     print(f"Points lost against the exact answer, in last turns of up to {EXACT_STATES:,} states")
     losses = [
-        show_losses("solo, the coach's sheets", hard[: games // 10], 1),
-        show_losses("solo, medium's sheets", solo["medium"][: games // 10], 1),
+        show_losses("solo, the coach's sheets", hard[: games // 20], 1),
+        show_losses("solo, medium's sheets", solo["medium"][: games // 20], 1),
         show_losses("2 players, active, throws to come", tables["2 players"], 2),
     ]
     print("Luck in reviews, which should be 0 with fair dice")
-    for name in ("greedy", "easy", "medium", "hard"):
-        reviews = [review(each.record, 1) for each in solo[name][: max(2, games // 25)]]
+    reviewed = {name: solo[name][: max(2, games // 50)] for name in ("greedy", "easy", "medium")}
+    reviewed["easy, 3 players"] = play(TABLES["3 players"], at_level("easy"), max(2, games // 50), seed)
+    for name, played in reviewed.items():
+        reviews = [review(each.record, 1) for each in played]
         luck, choice = spread([r.luck for r in reviews], "+"), fmean(r.choice for r in reviews)
-        print(f"  {name:<7}{len(reviews):>5} games  luck {luck}  choice {choice:+.1f}")
+        print(f"  {name:<16}{len(reviews):>4} games  luck {luck}  choice {choice:+.1f}")
     targets = {
         "a mean of at least 370": fmean(each.totals[0] for each in hard) >= 370,
         "at most 20 ms a move": fmean(milliseconds(hard)) <= 20,

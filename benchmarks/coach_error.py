@@ -75,7 +75,7 @@ def main() -> None:
         if band := [pair for pair in measured if low < pair.claimed <= high]:
             claimed, real = fmean(pair.claimed for pair in band), fmean(pair.real for pair in band)
             print(
-                f"  claimed {low:g} to {high:g}: {len(band)} pairs, mean {claimed:.1f}, played out {real:.1f}; "
+                f"  claimed {low:g}-{high:g}: {len(band)} pairs, mean {claimed:.1f}, played out {real:.1f}; "
                 f"the other move came out ahead in {sum(pair.real < 0 for pair in band)}"
             )
 

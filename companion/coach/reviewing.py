@@ -1,39 +1,69 @@
 """Going through a record: where the points went."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from companion.coach.advice import MARGIN, Forecast, Mistake, Review
+from companion.coach.luck import luck_of
 from companion.coach.search import Line, Search
-from companion.rules import Game, Move, Record
+from companion.rules import Game, Move, Record, Throw
 
 
 def review(record: Record, seat: int, progress: Callable[[int, int], None] | None = None) -> Review:
     """Review a seat's play, finished or not. `progress(done, total)` may raise, to cancel."""
     if seat not in record.setup.seats:
         raise ValueError(f"there is no seat {seat}")
-    forecasts: list[Forecast] = []
-    mistakes: list[Mistake] = []
-    choice = 0.0
     states = list(record.states())
+    expected: list[float] = []
+    losses: list[Mistake] = []
+    throws: dict[int, float] = {}
     for index, (game, event) in enumerate(zip(states, (*record.events, None), strict=True)):
         if isinstance(event, Move) and event.seat == seat:
             best, made = _compared(game, event)
-            expected, lost = best.expected, best.expected - made.expected
-            choice -= lost
-            if lost > MARGIN:
-                mistakes.append(Mistake(index, game, event, best.moves[0], lost))
+            expected.append(best.expected)
+            if made is not best:
+                losses.append(Mistake(index, game, event, best.moves[0], best.expected - made.expected))
         elif index and _is_unchanged(states[index - 1], game, seat):
-            expected = forecasts[-1].expected
+            expected.append(expected[-1])
         else:
-            expected = forecast(game, seat)
-        forecasts.append(Forecast(index, game.round, expected))
+            expected.append(forecast(game, seat))
+        if losses and isinstance(event, Throw) and game.active in (0, seat):
+            throws[index] = luck_of(game, event, seat)
         if progress:
             progress(index + 1, len(states))
-    # Measured throw by throw, luck would differ from this only by the coach's second thoughts.
-    luck = forecasts[-1].expected - forecasts[0].expected - choice
-    mistakes.sort(key=lambda mistake: -mistake.lost)
-    last = states[-1]
-    return Review(seat, last.over, last.sheet(seat).total, tuple(forecasts), tuple(mistakes), luck, choice)
+    share = _real_share(states, seat, expected, losses, throws)
+    losses = sorted((replace(loss, lost=loss.lost * share) for loss in losses), key=lambda loss: -loss.lost)
+    choice = 0.0 - sum(loss.lost for loss in losses)
+    return Review(
+        seat,
+        finished=states[-1].over,
+        total=states[-1].sheet(seat).total,
+        forecasts=tuple(Forecast(index, game.round, expected[index]) for index, game in enumerate(states)),
+        mistakes=tuple(loss for loss in losses if loss.lost > MARGIN),
+        luck=expected[-1] - expected[0] - choice,
+        choice=choice,
+    )
+
+
+def _real_share(
+    states: list[Game], seat: int, expected: list[float], losses: list[Mistake], throws: dict[int, float]
+) -> float:
+    """Return how much of the losses stands.
+
+    The net thinks too little of sheets that it would never make. So a poor move seems to cost too much, and
+    the forecast creeps back up afterwards, which would pass for luck. What crept back comes off the losses.
+    """
+    lost = {loss.event: loss.lost for loss in losses}
+    if not any(lost.values()):
+        return 1.0
+    crept = 0.0
+    for index, game in enumerate(states[min(lost) : -1], min(lost)):
+        change = expected[index + 1] - expected[index]
+        if index in throws:
+            crept += change - throws[index]
+        elif game.dice.final or seat in game.to_move:  # not while others choose what to leave: that is luck
+            crept += change + lost.get(index, 0)
+    return min(1.0, max(0.5, 1 - crept / sum(lost.values())))
 
 
 def forecast(game: Game, seat: int) -> float:

@@ -4,6 +4,7 @@ from statistics import fmean
 import pytest
 
 from companion.coach import MARGIN, review
+from companion.coach.playing import play_game
 from companion.rules import Record, parse_record
 from tests.coach.games import SOLO, TABLES, played
 
@@ -39,7 +40,21 @@ def test_the_coachs_own_game_is_all_luck():
 
 
 def test_weak_play_is_not_put_down_to_luck():
-    reviews = [review(played(level, n).record, 1) for level in ("easy", "medium") for n in range(1, 7)]
+    def like_bonuses(game, seat, rng):
+        """A style that the net has never seen, and whose sheets it underrates."""
+        moves = [move for move in game.legal_moves(seat) if move.mark] or game.legal_moves(seat)
+        return max(moves, key=lambda move: appeal(game, move) + 3 * rng.random())
+
+    def appeal(game, move):
+        brown = game.sheet(1).brown
+        skips = (
+            move.mark
+            and move.mark.area == "brown"
+            and move.mark.place - (brown[-1].place if brown else 0) > 1
+        )
+        return 8 * len(game.play(move).player(1).earned) - 20 * bool(skips)
+
+    reviews = [review(play_game(SOLO, like_bonuses, 1, n).record, 1) for n in range(6)]
     assert abs(fmean(result.luck for result in reviews)) < 35
     assert fmean(result.choice for result in reviews) < -120
 
@@ -48,9 +63,7 @@ def test_a_blunder_is_named_with_its_cost():
     result = review(parse_record(OPENING + "1 pick brown brown:12"), 1)
     (mistake,) = result.mistakes
     assert (mistake.event, str(mistake.made), result.finished) == (1, "1 pick brown brown:12", False)
-    assert mistake.lost == pytest.approx(
-        result.forecasts[1].expected - result.forecasts[2].expected, abs=0.01
-    )
+    assert mistake.lost == pytest.approx(result.forecasts[1].expected - result.forecasts[2].expected)
     assert mistake.lost > 50
 
 
