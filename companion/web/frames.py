@@ -40,7 +40,7 @@ class View:
 
 
 class Encoder:
-    """A part is remembered while some phone shows it, and a drawn layer for a little longer."""
+    """A part is remembered while some phone shows it, and a cached layer for longer."""
 
     def __init__(self) -> None:
         self._parts: WeakValueDictionary[Hashable, Part] = WeakValueDictionary()
@@ -61,10 +61,13 @@ class Encoder:
     def _layer(self, layer: Layer) -> Part:
         if isinstance(layer[0], Picture):  # a picture is always a layer of its own
             return self._picture(layer[0])
-        part = self._lasting.pop(id(layer), None) or self._part(layer, partial(_listed, _shape, layer), layer)
-        self._lasting[id(part.source)] = part
-        if len(self._lasting) > _LASTING:
-            del self._lasting[next(iter(self._lasting))]
+        part = self._lasting.pop(id(layer), None) or self._parts.get(layer)
+        if part is None:
+            return self._part(layer, partial(_listed, _shape, layer), layer)
+        if part.source is layer:  # it comes from a cache, as a sheet's areas do, and so will come again
+            self._lasting[id(layer)] = part
+            if len(self._lasting) > _LASTING:
+                del self._lasting[next(iter(self._lasting))]
         return part
 
     def _picture(self, picture: Picture) -> Part:

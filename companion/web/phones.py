@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import time
 from collections.abc import Callable
 from functools import cached_property, partial
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 
 STORED_AS = "phones"
 HOTSPOT_AFTER = 20.0  # seconds that NetworkManager has to find a known Wi-Fi after a restart
+# Scenes are many small tuples that die young. At Python's usual 700, collecting them made the slowest taps.
+_COLLECT_AFTER = 50_000
 _RETRY_EVERY = 3.0  # seconds between attempts at a port that is taken
 
 
@@ -165,6 +168,7 @@ class Phones:
         if room is not self._opening:  # the settings have changed again meanwhile
             return
         if not isinstance(outcome, OSError):
+            gc.set_threshold(_COLLECT_AFTER)
             self.fault, self._open = None, (outcome, room)
             return
         if not self.fault and self._port is None:
