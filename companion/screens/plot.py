@@ -7,7 +7,7 @@ from companion.scene import theme
 from companion.scene.canvas import Canvas
 from companion.scene.shapes import Rect
 
-SEAT_SIGNS = ("white", "yellow", "brown", "turquoise")  # shapes, so that lines differ by more than colour
+SEAT_SIGNS = ("white", "star", "cross", "play")  # shapes, so that lines differ by more than colour
 
 
 class Series(NamedTuple):
@@ -51,5 +51,5 @@ def draw_plot(
         placed = [place(*point) for point in line.points]
         c.line(placed, line.colour, 2.5)
         for x, y in placed if line.sign else ():
-            c.icon(x, y, line.sign or "", 10, line.colour)
+            c.icon(x, y, line.sign or "", 12, line.colour)
     return place

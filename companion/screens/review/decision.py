@@ -85,7 +85,7 @@ def _draw_sheet(c: Canvas, rect: Rect, mistake: Mistake) -> None:
             number = areas.pink_written(cell.at, move.mark) if cell.area == "pink" else move.mark.number
             c.box(place.inset(-4), theme.GO if better else theme.WARN, 10)
             sheet_art.light_cell(c, place, number, words.outcome(game, move)[0], touched=False)
-            signs.append((place.right + 2 if better else place.x - 2, place.y - 5, better))
+            signs.append((place.right + 6 if better else place.x - 6, place.y + 7, better))
     sheet_art.draw_bonuses(c, places, sheet, game.setup.bar_bonus)
     for x, y, better in signs:
         draw_sign(c, x, y, 20, better=better)

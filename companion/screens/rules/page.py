@@ -60,7 +60,9 @@ class ChapterPage(Page):
             return
         if chapter.key in pictures.FIGURES:
             body = _draw_figure(c, body, chapter.key)
-        elif chapter.key.startswith("rulings"):
+        elif not chapter.key.startswith("rulings"):
+            body = body.split_top(10)[1]
+        else:
             note, body = body.split_top(40 if c.upright else 24, 8)
             text = _("Where the rules are silent or unclear, the companion plays like this.")
             c.paragraph(note.inset(4, 0), text, 15, theme.MUTED, middle=True)
