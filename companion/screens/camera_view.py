@@ -69,7 +69,3 @@ class CameraPage(Page):
             draw_picture(c, view, lookout.picture, reading)
         if problem := self.app.throwing.problem:
             c.paragraph(note, troubles.advice(problem), 16, theme.WARN, align="centre", middle=True)
-
-    def press(self) -> None:
-        self.viewer.back()
-        self.viewer.page.press()

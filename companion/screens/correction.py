@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from companion.i18n import _, ngettext
-from companion.rules import DICE, Throw
+from companion.rules import DICE, Move, Throw
 from companion.scene import theme
 from companion.scene.canvas import Canvas
 from companion.scene.controls import button, heading
@@ -38,6 +38,8 @@ def open_last_throw(viewer: Viewer) -> None:
     ]
     if throws and may_correct(viewer, throws[-1]):
         viewer.open(CorrectionPage(viewer, throws[-1]))
+    else:
+        viewer.game_page.say(_("There is no throw to correct here"))
 
 
 class CorrectionPage(Page):
@@ -100,25 +102,23 @@ class CorrectionPage(Page):
                 c,
                 "stop",
                 stop,
-                _("Correct, and play on from the first change"),
+                _("Correct, and drop all from the first change on"),
                 partial(self._apply, plan.stopped),
                 size=15,
             )
-        head, rect = rect.split_top(44, 2)
+        head, rect = rect.split_top(40, 2)
         if plan.misfits:
-            kept = ngettext(
-                "{count} later step stays. These do not:",
-                "{count} later steps stay. These do not:",
-                plan.kept,
+            changes = ngettext(
+                "This changes {count} later step:", "This changes {count} later steps:", len(plan.misfits)
             )
-            c.paragraph(head, kept.format(count=plan.kept), 16, theme.WARN, bold=True)
+            c.paragraph(head, changes.format(count=len(plan.misfits)), 16, theme.WARN, bold=True, middle=True)
         else:
             c.paragraph(head, _("Everything since then stays as it is."), 16, theme.GO, bold=True)
         rows = rect.rows(max(1, int(rect.h // 40)), 2)
         shown = plan.misfits if len(plan.misfits) <= len(rows) else plan.misfits[: len(rows) - 1]
         for misfit, row in zip(shown, rows, strict=False):
             old, new = row.rows(2)
-            c.text(old, told(timeline, misfit.index), 14, bold=True, cut=True)
+            c.text(old, _subject(timeline, misfit), 14, bold=True, cut=True)
             c.text(new, _fate(timeline, misfit), 13, theme.MUTED, cut=True)
         if more := len(plan.misfits) - len(shown):
             c.text(rows[-1], _("and {count} more").format(count=more), 14, theme.WARN, bold=True)
@@ -129,7 +129,16 @@ class CorrectionPage(Page):
         self.app.table.correct(timeline)
 
 
+def _subject(timeline: Timeline, misfit: Misfit) -> str:
+    if not (misfit.added and isinstance(misfit.becomes, Move)):
+        return told(timeline, misfit.index)
+    game = timeline.states[misfit.index]
+    return f"{game.setup.players[misfit.becomes.seat - 1]}: {words.describe(game, misfit.becomes)}"
+
+
 def _fate(timeline: Timeline, misfit: Misfit) -> str:
+    if misfit.added:
+        return _("is added, so that the later moves can stay")
     if misfit.becomes is None:
         return _("no longer fits, and is dropped")
     return _("becomes {move}").format(move=words.describe(timeline.states[misfit.index], misfit.becomes))

@@ -134,9 +134,9 @@ class NewGamePage(Page):
             self.guide,
             partial(setattr, self, "guide"),
         )
-        slots = [(7, _("With slot 7")), (6, _("With slot 6"))]
+        slots = [(7, _("Slot 7 (usual)")), (6, _("Slot 6"))]
         choice(c, "bar-bonus", places[1], slots, self.bar_bonus, partial(setattr, self, "bar_bonus"))
-        blue = [("free", _("Any number")), ("white", _("1–6 plus White"))]
+        blue = [("free", _("Any number (usual)")), ("white", _("1–6 plus White"))]
         choice(c, "blue-bonus", places[2], blue, self.blue_bonus, partial(setattr, self, "blue_bonus"))
 
     def _add_player(self) -> None:

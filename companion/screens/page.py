@@ -41,7 +41,13 @@ class Page:
         """Take typed text."""
 
     def press(self) -> None:
-        """Take a press of the button. Away from the sheet it means nothing."""
+        """Take a press of the button. It confirms a throw even while someone is reading another page."""
+        table = self.app.table
+        if table.timeline and not table.timeline.game.over:
+            game = table.timeline.game
+            if game.awaited and (game.active or 1) not in table.on_phones:
+                self.viewer.close_pages()
+            self.viewer.game_page.press()
 
     def closed(self) -> None:
         """Let go of whatever the page has started."""

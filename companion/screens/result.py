@@ -65,7 +65,7 @@ def draw_verdict(c: Canvas, rect: Rect, timeline: Timeline) -> None:
     sheet, names = game.sheet(game.winners[0]), [game.setup.players[seat - 1] for seat in game.winners]
     if len(game.players) == 1:
         title = _("{points} points: {rank}").format(points=sheet.total, rank=words.rank_name(sheet.rank))
-        line = _("Rank {rank} of {ranks}.").format(rank=sheet.rank + 1, ranks=len(printed.RANKS))
+        line = _("Level {rank} of {ranks}.").format(rank=sheet.rank + 1, ranks=len(printed.RANKS))
         if sheet.rank + 1 < len(printed.RANKS):
             line += " " + _("The next starts at {points}.").format(points=printed.RANKS[sheet.rank + 1])
     else:

@@ -23,14 +23,17 @@ def draw_buttons(viewer: Viewer, c: Canvas, row: Rect, looked_at: int | None, wi
     """Draw the buttons at the right of a row, and return the rest of it."""
     if viewer.seats == frozenset():
         return row
-    timeline, undone = viewer.app.table.playing, _undone(viewer)
+    timeline, undone = viewer.app.table.playing, redo_caption(viewer)
     index = last_choice(timeline, _whose(viewer, looked_at)) if _may_undo(viewer) else None
     # Undo keeps its place when redo appears, so that it can be tapped again and again.
     place, row = row.split_right(width, 4)
-    act = None if index is None else partial(undo, viewer, looked_at)
-    _button(c, "undo", place, _("Undo"), "" if index is None else _caption(timeline, index), act)
+    what = _("The correction") if _corrected(viewer) else "" if index is None else _caption(timeline, index)
+    _button(c, "undo", place, _("Undo"), what, partial(undo, viewer, looked_at) if what else None)
     if undone:
-        place, row = row.split_right(40 if c.upright else width - 30, 4)
+        if c.upright:  # the row has no room to spare
+            place = Rect(place.x, place.bottom + 2, place.w, 24)
+        else:
+            place, row = row.split_right(width - 30, 4)
         _button(c, "redo", place, _("Redo"), undone, partial(redo, viewer))
     return row._replace(w=row.w - 2)
 
@@ -38,6 +41,9 @@ def draw_buttons(viewer: Viewer, c: Canvas, row: Rect, looked_at: int | None, wi
 def undo(viewer: Viewer, looked_at: int | None = None) -> None:
     table = viewer.app.table
     timeline = table.playing
+    if _corrected(viewer):
+        table.uncorrect()
+        return
     plan = plan_undo(timeline, _whose(viewer, looked_at)) if _may_undo(viewer) else None
     if plan is None:
         return
@@ -62,8 +68,12 @@ def undo(viewer: Viewer, looked_at: int | None = None) -> None:
 
 
 def redo(viewer: Viewer) -> None:
-    if _undone(viewer):
+    if redo_caption(viewer):
         viewer.app.table.redo()
+
+
+def _corrected(viewer: Viewer) -> bool:
+    return viewer.app.table.uncorrected is not None and viewer.game_page.throws
 
 
 def _whose(viewer: Viewer, looked_at: int | None) -> int | None:
@@ -88,7 +98,7 @@ def _may_undo(viewer: Viewer) -> bool:
     return len(later) == 1
 
 
-def _undone(viewer: Viewer) -> str | None:
+def redo_caption(viewer: Viewer) -> str | None:
     undone = viewer.app.table.undone
     return _caption(*undone) if undone and viewer.plays(undone[0].seat_of(undone[1])) else None
 
@@ -100,9 +110,7 @@ def _caption(timeline: Timeline, index: int) -> str:
 
 def _button(c: Canvas, key: str, rect: Rect, verb: str, move: str, act: Act | None) -> None:
     ink = plate(c, key, rect, act, label=f"{verb} {move}")
-    if rect.w < 60:
-        c.icon(rect.cx, rect.cy, key, 20, ink)
-        return
+    move = move if rect.h > 30 else ""
     top, below = rect.inset(6, 2).split_top((rect.h - 4) * (0.52 if move else 1))
     sign, word = top.split_left(16, 4)
     c.icon(sign.cx, sign.cy, key, 16, ink)

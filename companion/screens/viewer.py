@@ -211,5 +211,5 @@ class Viewer:
         self.game_page.message = None
         target.act()
         self.app.inbox.changed()
-        moved = self.app.table.saving and target.key not in _REPEATABLE
+        moved = (self.app.table.saving or self.app.throwing.pressed) and target.key not in _REPEATABLE
         self._last_move = (at, target.rect, x, y) if moved else None

@@ -62,8 +62,12 @@ class Advice:
             else:
                 self._move_computer()
 
+        def failed(error: Exception) -> None:  # the others must be able to play on
+            self._table.when_ready(partial(play, game.legal_moves(seat)[0]))
+            raise error
+
         self._thinking = True
-        self.worker.do(think, lambda move: self._table.when_ready(partial(play, move)))
+        self.worker.do(think, lambda move: self._table.when_ready(partial(play, move)), failed)
 
 
 def situation(game: Game, seat: int) -> object:

@@ -18,10 +18,14 @@ class Undo:
 
 @dataclass(frozen=True)
 class Misfit:
-    """A later event that a correction changes or drops. `index` is its place in the old game."""
+    """A later event, by its place in the old game, that is changed or dropped.
+
+    If it is `added`, then `becomes` is a new choice that is declined, so that this event can stay.
+    """
 
     index: int
     becomes: Event | None
+    added: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,13 +75,17 @@ def plan_correction(timeline: Timeline, index: int, throw: Throw) -> Correction:
     for later in range(index + 1, len(timeline.events)):
         event = timeline.events[later]
         carried = _carried(after, timeline.states[later], event)
+        new = range(len(after.events), len((carried or after).events))
+        chosen = [place for place in new if carried and not carried.is_forced(place)]
+        if timeline.is_forced(later):
+            after = carried if carried and not chosen else after  # a choice there is the player's to make
+            continue
         becomes = carried.events[-1] if carried else None
-        if not timeline.is_forced(later):
-            if becomes == event:
-                kept += 1
-            else:
-                misfits.append(Misfit(later, becomes))
-                stopped = stopped or after
+        found = [Misfit(later, carried.events[p], added=True) for p in chosen if carried and p != new[-1]]
+        found += [Misfit(later, becomes)] * (becomes != event)
+        kept += becomes == event
+        misfits += found
+        stopped = stopped or (after if found else None)
         after = carried or after
     return Correction(after.settled(), (stopped or after).settled(), tuple(misfits), kept)
 

@@ -25,6 +25,7 @@ class Table:
         self.timeline: Timeline | None = None
         self.news = News()
         self.saving = False
+        self.uncorrected: Timeline | None = None  # the game before a correction, until the next choice
         self.listeners: list[Callable[[bool], object]] = []
         self.on_phones: frozenset[int] = frozenset()
         self._library, self._inbox = library, inbox
@@ -59,7 +60,7 @@ class Table:
 
     def take_up(self, record: Record) -> None:
         """Go on with a game."""
-        self._undone.clear()
+        self._forget()
         timeline = Timeline.of(record).settled()
         self._commit(timeline, News(len(timeline.events)), onward=False)
 
@@ -72,7 +73,7 @@ class Table:
             timeline = timeline.with_facts(facts.with_virtual(timeline.record))
         timeline = timeline.settled()
         if timeline.is_choice(len(before.events)):
-            self._undone.clear()
+            self._forget()
         self._commit(timeline, news.of_play(timeline, len(before.events), self.news), onward=True)
 
     def may_end(self, seats: Iterable[int]) -> tuple[Move, ...]:
@@ -83,6 +84,7 @@ class Table:
 
     def undo(self, plan: Undo) -> None:
         """Take a choice back."""
+        self.uncorrected = None
         self._undone.append((self.playing, plan.index))
         self._commit(plan.after.settled(), news.of_undo(self.playing, plan), onward=False)
 
@@ -98,15 +100,22 @@ class Table:
 
     def correct(self, timeline: Timeline) -> None:
         """Go on with a corrected game."""
-        self._undone.clear()
+        self._forget()
+        self.uncorrected = self.playing
         self._commit(timeline, news.of_correction(timeline), onward=False)
+
+    def uncorrect(self) -> None:
+        """Take a correction back, with all that it changed."""
+        if timeline := self.uncorrected:
+            self._forget()
+            self._commit(timeline.with_facts(self.playing.record).settled(), News(), onward=False)
 
     def note(self, change: Callable[[Record], Record]) -> None:
         """Change the game's facts."""
         before = self.playing
         timeline = before.with_facts(change(before.record)).settled()
         if timeline.events != before.events:
-            self._undone.clear()
+            self._forget()
             self._commit(timeline, news.of_play(timeline, len(before.events)), onward=True)
         else:
             self._commit(timeline, self.news, onward=True)
@@ -114,7 +123,7 @@ class Table:
     def clear(self) -> None:
         """Take the game off the table, as when it is deleted."""
         self.timeline, self.news = None, News()
-        self._undone.clear()
+        self._forget()
         self._saver.do(partial(self._library.set_current, None))
         self._tell(onward=False)
 
@@ -125,6 +134,10 @@ class Table:
 
     def close(self) -> None:
         self._saver.close()
+
+    def _forget(self) -> None:
+        self._undone.clear()
+        self.uncorrected = None
 
     def _commit(self, timeline: Timeline, told: News, *, onward: bool) -> None:
         game_id = facts.game_id(timeline.record)

@@ -12,12 +12,14 @@ from companion.i18n import N_
 from companion.rules import DICE, Die, Event, Game, Throw
 from companion.table.lookout import Lookout
 from companion.table.table import Table
+from companion.table.timeline import turn_of
 from vision.reading import Problem, Reading, SeenDie, Sight, Trouble
 
 if TYPE_CHECKING:
     from companion.virtual_tray import VirtualTray
 
 Stage = Literal["typing", "waiting", "rolling", "unmoved", "trouble", "doubt", "ready"]
+_PRESS_LASTS = 20.0  # seconds: longer than any throw, and then nobody remembers having pressed
 
 
 def upcoming(game: Game) -> tuple[Die, ...]:
@@ -43,13 +45,14 @@ class Throwing:
         self._table, self._lookout, self._rng = table, lookout, rng
         self._pressed_at: float | None = None
         self._asked = False  # a press met something that needs an answer
-        self._answers: dict[Die, tuple[SeenDie | None, int]] = {}
+        self._answers: dict[Die, tuple[dict[Die, SeenDie], int]] = {}
         self._waived: Reading | None = None
         self._typed_over: Sight | None = None
         self._last_read: tuple[Throw, Sight] | None = None
         self._shaken = self._watched = False
         self._dice: tuple[Die, ...] = ()
-        lookout.on_sight = lambda at: self._seen(at) if self._pressed_at is not None else None
+        self._moment: object = None
+        lookout.on_sight = self._seen
         table.listeners.append(self._follow)
         self._follow(onward=False)
 
@@ -120,7 +123,7 @@ class Throwing:
         return {die: fallen[die] for die in self._dice}
 
     def press(self) -> None:
-        """Confirm the throw: the button, the space bar and the screen all come here."""
+        """Confirm the throw, as the next fresh frame shows it."""
         game = self._table.timeline.game if self._table.timeline else None
         self.note = None
         if game is None or game.over or self.held:
@@ -130,17 +133,23 @@ class Throwing:
         elif self.stage != "typing":
             self.shake()
             self._pressed_at = self._lookout.ask()
-        elif len(self.numbers) == len(self._dice):
-            self._take()
+        elif self._typed_over and self._lookout.working:  # the dice may have been thrown anew meanwhile
+            self._pressed_at = self._lookout.ask()
         else:
-            self.note = N_("Give every die its number first.")
+            self._take_typed()
+
+    def confirm(self) -> None:
+        """Confirm on the screen, where the player is looking at any typed numbers."""
+        self._take_typed() if self.stage == "typing" else self.press()
 
     def start_typing(self) -> None:
         """Open the keys, with what the camera is sure of filled in."""
         if self.typed is None:
-            doubtful = self.doubtful
-            self._typed_over = self._lookout.sight if self.stage in ("ready", "doubt", "trouble") else None
-            self.typed = {die: number for die, number in self.numbers.items() if die not in doubtful}
+            doubtful, fresh = self.doubtful, self.stage in ("ready", "doubt", "trouble")
+            self._typed_over = self._lookout.sight if fresh else None
+            self.typed = {
+                die: number for die, number in self.numbers.items() if fresh and die not in doubtful
+            }
             self._pressed_at = None
 
     def stop_typing(self) -> None:
@@ -156,7 +165,7 @@ class Throwing:
 
     def answer(self, die: Die, number: int) -> None:
         """Settle a doubtful die. If the button was already pressed, the last answer takes the throw."""
-        self._answers[die] = (self.seen(die), number)
+        self._answers[die] = (self._seen_dice, number)
         if self._asked and self.stage == "ready":
             self._take()
 
@@ -197,20 +206,23 @@ class Throwing:
         )
 
     def _answer(self, die: Die) -> int | None:
-        """An answer holds only while its die lies as it did."""
+        """An answer holds while its die lies as it did; for a die out of sight, while the others do."""
         if die not in self._answers:
             return None
-        (then, number), now = self._answers[die], self.seen(die)
-        if then is None or now is None:
-            return number if then is now else None
-        return (
-            number
-            if now.value == then.value and hypot(now.x - then.x, now.y - then.y) < now.size / 4
-            else None
-        )
+        (then, number), now = self._answers[die], self._seen_dice
+        if (die in then) != (die in now):
+            return None
+        return number if _lie_alike({die: then[die]} if die in then else then, now) else None
 
     def _seen(self, at: float) -> None:
-        self._table.when_ready(partial(self._answer_press, at))
+        if self._typed_over and not _lie_alike(
+            _by_colour(self._typed_over.reading, self._dice), self._seen_dice
+        ):
+            self.stop_typing()  # the keys were filled in from a throw that is gone
+        if self._pressed_at is not None and at - self._pressed_at > _PRESS_LASTS:
+            self._pressed_at = None
+        if self._pressed_at is not None:
+            self._table.when_ready(partial(self._answer_press, at))
 
     def _answer_press(self, at: float) -> None:
         if self._pressed_at is None or at < self._pressed_at or self._reading is None:
@@ -220,13 +232,21 @@ class Throwing:
         if self._shaken and (self._unmoved or not self._seen_dice):  # the virtual dice have yet to roll
             return
         self._pressed_at, self._asked = None, True
-        if self.stage == "ready":
+        if self.stage == "typing":
+            self._take_typed()
+        elif self.stage == "ready":
             self._take()
         elif not self._table.playing.game.awaited:
             self._asked = self.stage == "doubt"
             self.note = (
                 N_("The throw will be checked when it is due.") if self._asked else N_("No throw is due yet.")
             )
+
+    def _take_typed(self) -> None:
+        if len(self.numbers) == len(self._dice):
+            self._take()
+        else:
+            self.note = N_("Give every die its number first.")
 
     def _take(self) -> None:
         numbers = self.numbers
@@ -261,11 +281,13 @@ class Throwing:
         """Keep step with the table."""
         game = self._table.timeline.game if self._table.timeline else None
         dice = upcoming(game) if game else ()
+        moment = game and (self._table.playing.record.facts.get("id"), turn_of(game), game.dice[1:])
         self.note = None
-        if not onward or dice != self._dice:
+        if dice != self._dice or not (onward or moment == self._moment):
+            self.note = N_("The held throw was dropped.") if self.held else None
             self.held = None
             self._reset()
-        self._dice = dice
+        self._dice, self._moment = dice, moment
         if dice:
             self._lookout.expect(dice)
         if self.held and game and game.awaited:
@@ -276,6 +298,12 @@ class Throwing:
         self.typed = self._typed_over = self._waived = self._pressed_at = None
         self._asked = self._shaken = False
         self._answers = {}
+
+
+def _lie_alike(then: dict[Die, SeenDie], now: dict[Die, SeenDie]) -> bool:
+    """Tell whether the dice that are in both readings have kept their numbers and places."""
+    pairs = ((then[die], now[die]) for die in then.keys() & now.keys())
+    return all(a.value == b.value and hypot(a.x - b.x, a.y - b.y) < b.size / 4 for a, b in pairs)
 
 
 def _by_colour(reading: Reading | None, dice: tuple[Die, ...]) -> dict[Die, SeenDie]:

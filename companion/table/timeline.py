@@ -64,8 +64,10 @@ class Timeline:
         """Tell whether an event played itself."""
         event, before = self.events[index], self.states[index]
         if isinstance(event, Throw):
-            return before.active in self.away and bool(before.dice.fields)
-        return event.seat in self.away or len(before.legal_moves(event.seat)) == 1
+            return before.active in self.away and event == _repeated(before)
+        if len(before.legal_moves(event.seat)) == 1:
+            return True
+        return event.seat in self.away and event == _absent_move(before, event.seat)
 
     def is_choice(self, index: int) -> bool:
         """Tell whether a person brought an event about."""
@@ -79,11 +81,19 @@ class Timeline:
             if len(moves) == 1:
                 return moves[0]
             if seat in self.away:
-                return declining(game, seat) or max(moves, key=lambda move: outcome(game, move)[0])
-        if game.awaited and game.active in self.away and game.dice.fields:
-            # Passing moves no die, so one real throw serves for all three of an absent player's.
-            return Throw(tuple((die, game.dice.number(die)) for die in game.awaited))
+                return _absent_move(game, seat)
+        return _repeated(game) if game.active in self.away else None
+
+
+def _absent_move(game: Game, seat: int) -> Move:
+    return declining(game, seat) or max(game.legal_moves(seat), key=lambda move: outcome(game, move)[0])
+
+
+def _repeated(game: Game) -> Throw | None:
+    """Passing moves no die, so one real throw serves for all three of an absent player's."""
+    if not (game.awaited and game.dice.fields):
         return None
+    return Throw(tuple((die, game.dice.number(die)) for die in game.awaited))
 
 
 def declining(game: Game, seat: int) -> Move | None:

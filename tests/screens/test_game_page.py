@@ -196,6 +196,9 @@ def test_a_misread_is_corrected_from_the_log_after_seeing_what_changes(stage):
     assert BEN in played(stage)
     stage.tap("correct")
     assert "2 pick pink pink:half:1" in played(stage)
+    assert stage.viewer.scene().target("undo").label == "Undo The correction"
+    stage.tap("undo")
+    assert played(stage) == [*FINAL, "1 done", BEN, "2 done"]
 
 
 def test_a_name_is_shown_stored_remembered_and_exported_as_typed(stage):

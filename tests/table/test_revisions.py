@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from companion import facts
 from companion.chance import fair_throw
 from companion.rules import Record, Setup, Throw, parse_event
 from companion.table.revisions import plan_correction, plan_undo
@@ -79,7 +80,10 @@ def test_a_pick_that_no_longer_fits_is_dropped_and_later_turns_stay():
     later = ("throw white=1 yellow=1 turquoise=1 blue=1 brown=1 pink=1", "2 pick pink pink:half:1")
     played = timeline(2, *FINAL, "2 pick white brown:3", *later)
     plan = corrected(played, 0, FIRST_THROW.replace("white=3", "white=2"))
-    assert [(misfit.index, misfit.becomes) for misfit in plan.misfits] == [(3, None)]
+    assert [(m.index, str(m.becomes), m.added) for m in plan.misfits] == [
+        (3, "None", False),
+        (5, "2 pass", True),
+    ]
     assert lines(plan.after)[3:] == ["2 pass", "2 done", *later]
     assert plan.stopped.game.to_move == (2,)
 
@@ -101,4 +105,25 @@ def test_any_correction_gives_a_legal_game_and_accounts_for_every_choice(players
         plan = plan_correction(played, index, Throw(((die, number % 6 + 1), *rest)))
         assert plan.after.record.game() == plan.after.game
         later = sum(not played.is_forced(i) for i in range(index + 1, len(played.events)))
-        assert plan.kept + len(plan.misfits) == later
+        assert plan.kept + sum(not misfit.added for misfit in plan.misfits) == later
+
+
+def test_a_forced_pass_is_a_choice_again_if_the_corrected_die_fits():
+    sixes = "throw white=6 yellow=1 turquoise=1 blue=1 brown=6 pink=1"
+    played = timeline(1, sixes, "1 pick white brown:11", "throw brown=2", "1 reroll", "throw brown=2")
+    assert lines(played)[-1] == "1 pass"
+    assert lines(corrected(played, 4, "throw brown=3").after)[-1] == "throw brown=3"
+
+
+def test_a_match_that_a_correction_brings_is_offered_or_listed():
+    picked, two = (*FINAL, "2 pick turquoise turquoise:1:2"), FIRST_THROW.replace("blue=1", "blue=2")
+    assert corrected(timeline(2, *picked), 0, two).after.game.player(2).matches == 1
+    plan = corrected(timeline(2, *picked, FIRST_THROW), 0, two)
+    assert [(str(misfit.becomes), misfit.added) for misfit in plan.misfits] == [("2 match none", True)]
+    assert plan.stopped.game.player(2).matches == 1
+
+
+def test_what_someone_did_before_leaving_is_still_their_choice():
+    played = timeline(3, *FINAL, BEN)
+    played = played.with_facts(facts.with_away(played.record, [2]))
+    assert str(played.events[plan_undo(played).index]) == BEN

@@ -78,3 +78,10 @@ def test_the_computer_moves_for_its_seat_and_undo_goes_back_past_it(stage):
     assert "Ben: " in stage.app.table.news.text()
     stage.tap("undo")
     assert lines(stage.app.table.playing) == [FIRST_THROW]
+
+
+def test_a_coach_that_fails_does_not_block_the_table(stage, monkeypatch, caplog):
+    stage.app.inbox.strict = False
+    monkeypatch.setattr("companion.coach.opponent.choose", lambda *arguments: 1 / 0)
+    stage.put(timeline(2, *FINAL, computer="2=hard").record)
+    assert (stage.app.table.playing.game.active, "ZeroDivisionError" in caplog.text) == (2, True)

@@ -1,10 +1,12 @@
+import time
 from dataclasses import replace
 
 import pytest
 
 from companion import facts
 from companion.gallery.throwing import thrown, troubled
-from companion.rules import DICE, parse_event
+from companion.rules import DICE, Throw, parse_event
+from companion.screens.viewer import Viewer
 from companion.table.teaching import lessons
 from companion.virtual_tray import VirtualTray
 from hardware.camera import CameraError, CameraFault
@@ -60,7 +62,7 @@ def test_a_double_press_confirms_one_throw(solo):
     press(solo, sight())
     solo.tap("pass")
     assert press(solo, sight(unmoved=True)) == [FIRST_THROW, "1 pass"]
-    assert "These dice have not moved since the last throw. Throw them." in solo.viewer.scene().texts
+    assert "At least one of these dice has not been thrown again." in solo.viewer.scene().texts
     solo.tap("waive")
     assert lines(solo.app.table.playing) == [FIRST_THROW, "1 pass", FIRST_THROW]
 
@@ -147,6 +149,7 @@ def test_undo_drops_a_held_throw(stage):
     press(stage, sight({**NUMBERS, "white": 1}))
     stage.tap("undo")
     assert stage.app.throwing.held is None
+    assert "The held throw was dropped." in stage.viewer.scene().texts
 
 
 def test_in_solo_the_next_throw_ends_the_turn(stage):
@@ -248,3 +251,57 @@ def test_a_correction_reaches_the_profile_and_keeps_its_picture_only_if_asked(so
     assert app.lookout.profile is not profile
     assert (app.data / "profile.json").is_file()
     assert (app.data / "corrections").is_dir() == keep
+
+
+def test_a_double_tap_on_confirm_does_not_hit_the_button_that_takes_its_place(solo):
+    viewer = Viewer(solo.app, clock=lambda: 0.0)
+    solo.see(sight())
+    rect = viewer.scene().target("confirm").rect
+    for _ in range(2):
+        viewer.touch(rect.x + 2, rect.cy)
+        viewer.lift(rect.x + 2, rect.cy)
+        solo.see(sight())
+    assert lines(solo.app.table.playing) == [FIRST_THROW]
+
+
+def test_keys_that_were_filled_in_from_a_throw_close_when_it_is_thrown_anew(solo):
+    solo.see(sight())
+    solo.tap("die:blue")
+    assert press(solo, sight(ALL_TWOS)) == [str(Throw(tuple(ALL_TWOS.items())))]
+
+
+def test_the_button_confirms_a_corrected_reading(solo):
+    solo.see(sight())
+    solo.tap("die:blue", "key:blue:6")
+    assert press(solo, sight()) == [FIRST_THROW.replace("blue=1", "blue=6")]
+
+
+def test_the_keys_are_not_filled_in_from_unmoved_dice(solo):
+    press(solo, sight(unmoved=True))
+    solo.tap("type")
+    assert solo.app.throwing.numbers == {}
+
+
+def test_the_answer_for_a_die_out_of_sight_lapses_with_the_throw(solo):
+    solo.see(troubled(sight(), Trouble.MISSING, "brown"))
+    solo.tap("face:6")
+    assert press(solo, troubled(sight(ALL_TWOS), Trouble.MISSING, "brown")) == []
+
+
+def test_a_press_is_forgotten_after_a_while(solo):
+    press(solo)
+    solo.app.lookout.report(sight(), time.monotonic() + 60)
+    solo.app.settle()
+    assert lines(solo.app.table.playing) == []
+
+
+def test_a_passive_players_undo_keeps_the_held_throw(stage):
+    stage.put(timeline(3, *FINAL, "2 pass").record)
+    press(stage, sight(ALL_TWOS))
+    stage.tap("undo", "pass", "pass")
+    assert dict(stage.app.table.playing.events[-1].dice) == ALL_TWOS
+
+
+def test_the_button_works_while_help_is_open(solo):
+    solo.tap("help:rounds")
+    assert (press(solo, sight()), solo.viewer.pages) == ([FIRST_THROW], [])

@@ -82,7 +82,7 @@ def test_20000_random_taps_and_presses_neither_crash_nor_get_stuck(touchscreen, 
         lambda settings, data: VirtualTray(1) if settings.camera == "usb" else None,
     )
     monkeypatch.setattr("hardware.system.shut_down", lambda: None)
-    rng, hand, pages = Random(1), Hand(touchscreen), Counter()
+    rng, hand, pages, clipped = Random(1), Hand(touchscreen), Counter(), set()
     with closing(App(tmp_path, seed=1, strict=True)) as app:
         Phones(app, "127.0.0.1", network=Network(f"unix:path={tmp_path}/no-bus"))
         viewer = Viewer(app, clock=hand.clock)
@@ -90,6 +90,7 @@ def test_20000_random_taps_and_presses_neither_crash_nor_get_stuck(touchscreen, 
         for step in range(1, STEPS + 1):
             meddle(rng, hand, viewer)
             pages[type(viewer.page).__name__] += 1
+            clipped.update(viewer.scene().clipped)
             if rng.random() < 0.8:  # otherwise the next tap meets a move that is still being saved
                 app.settle()
             app.step() if step % 20 else touchscreen.step()
@@ -97,5 +98,6 @@ def test_20000_random_taps_and_presses_neither_crash_nor_get_stuck(touchscreen, 
                 carry_on(rng, hand, viewer, 12)
         assert app.library.load(app.library.current()) == app.table.playing.record
         assert app.library.count(True) > 0
+    assert not clipped
     assert len(pages) >= 15, pages
     assert pages["GamePage"] > STEPS / 5, pages

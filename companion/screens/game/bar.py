@@ -31,7 +31,11 @@ def draw(page: GamePage, c: Canvas, rect: Rect, previewed: Move | None) -> None:
     c.tap("status", row, opener(viewer, "log", "LogPage"), snaps=False)
     who, what = prompts.prompt(page.timeline, page.seat, page.selection, page.playable)
     if page.game.awaited and page.throws:
-        asked = {"ready": _("Confirm the throw"), "doubt": _("Tap the die's number")}
+        asked = {
+            "ready": _("Confirm the throw"),
+            "doubt": _("Tap the die's number"),
+            "trouble": _("Check the tray"),
+        }
         what = asked.get(page.app.throwing.stage, what)
     if c.upright:
         name, first = first.split_top(16)
@@ -43,6 +47,7 @@ def draw(page: GamePage, c: Canvas, rect: Rect, previewed: Move | None) -> None:
         c.text(first.split_left(width, 10)[1], what, 18, bold=True)
     text, colour = _second_line(page, previewed)
     if c.upright:
+        second = second._replace(w=second.w - 112 * bool(undoing.redo_caption(viewer)))
         c.paragraph(
             second._replace(h=28), _latest(text, 1.8 * second.w, 11), 13, colour, middle=True, cut=True
         )
@@ -71,15 +76,21 @@ def _second_line(page: GamePage, previewed: Move | None) -> tuple[str, str]:
     if throwing.note and page.throws:
         return _(throwing.note), theme.WARN
     if game.awaited and throwing.stage == "unmoved":
-        return _("These dice have not moved since the last throw. Throw them."), theme.WARN
+        return _("At least one of these dice has not been thrown again."), theme.WARN
     if game.awaited and (problem := throwing.problem):
         return troubles.advice(problem), theme.WARN
     if die:
         parts = [f"{words.colour_name(die)} {game.dice.number(die)}"]
-        if die in ("white", "blue"):
+        if page.selection.joker:
+            parts.append(_("as another number, by joker"))
+        elif die in ("white", "blue"):
             own, other = game.dice.number(die), legal.blue_partner(game, die)
             parts.append(_("Blue sum: {own} + {other} = {sum}").format(own=own, other=other, sum=own + other))
         if lost := cost(game, page.seat, die):
             parts.append(_("It costs you {dice}").format(dice=words.dice_names(lost)))
         return " · ".join(parts), theme.TEXT
+    if page.looked_at and not page.playable:
+        return _("You are looking at {name}'s sheet.").format(
+            name=game.setup.players[page.seat - 1]
+        ), theme.TEXT
     return page.app.table.news.text(), theme.MUTED

@@ -53,6 +53,8 @@ def _dice(page: GamePage, c: Canvas, rect: Rect) -> None:
         size = min(place.w - 14, place.h - 10)
         if die == selection.die or touched:
             c.box(place.centred(size + 12, size + 12), theme.LIT, size * 0.22 + 6, 3)
+        elif die in page.app.table.news.moved and die in game.dice.hand:  # laid back by an undo
+            c.box(place.centred(size + 10, size + 10), theme.GO, size * 0.22 + 5, 2)
         dim = die not in usable or die in lost
         art.die(c, place.cx, place.cy, size * (0.8 if dim else 1), die, game.dice.number(die), dim=dim)
         _sign(c, place.centred(size, size), page, die, die in lost)
@@ -174,7 +176,7 @@ def _buttons(page: GamePage, c: Canvas, rect: Rect) -> None:
     main, rest = lower.split_left(lower.w * 0.47, 4)
     hint, correct = rest.columns(2, 4)
     if player.matches:
-        button(c, "no-match", main, _("No match"), partial(page.play, Move(seat, "match")), size=15)
+        button(c, "no-match", main, _("Skip"), partial(page.play, Move(seat, "match")), size=15)
     elif Move(seat, "done") in legal:
         label = _("End turn for all") if len(page.ending) > 1 else _("End turn")
         button(c, "end-turn", main, label, page.end_turn, look="go", size=15)

@@ -2,7 +2,6 @@
 
 from companion.i18n import _, ngettext
 from companion.rules import DICE, Game, legal
-from companion.rules.events import ROMAN
 from companion.screens.game.selection import Selection
 from companion.table import words
 from companion.table.timeline import Timeline
@@ -21,7 +20,7 @@ def prompt(timeline: Timeline, seat: int, selection: Selection, playable: bool) 
     if playable:
         return names[seat - 1], _move(game, seat, selection)
     first = game.to_move[0]
-    if len(game.to_move) == 1 and first not in timeline.computer:
+    if game.to_move == (seat,) and first not in timeline.computer:
         return names[first - 1], _move(game, first, Selection())
     return ", ".join(names[other - 1] for other in game.to_move), _("Still to move")
 
@@ -40,7 +39,9 @@ def _move(game: Game, seat: int, selection: Selection) -> str:
     player = game.player(seat)
     if player.matches:
         text = ngettext(
-            "Cross one more turquoise {number}", "Cross {count} more turquoise {number}s", player.matches
+            "Match: cross another turquoise {number}",
+            "Matches: cross {count} more turquoise {number}s",
+            player.matches,
         )
         return text.format(count=player.matches, number=player.match_number)
     if player.choices:
@@ -52,9 +53,9 @@ def _move(game: Game, seat: int, selection: Selection) -> str:
     if selection.joker:
         return _("Tap the die for the joker")
     if player.step == "extras":
-        return _("Take an extra die, or end the turn")
+        return _("Tap an extra die ({count} left), or end the turn").format(count=player.sheet.extras)
     if seat == game.active:
-        return _("Pick a die for die field {field}").format(field=ROMAN[len(game.dice.fields)])
+        return _("Pick a die (throw {number} of 3)").format(number=len(game.dice.fields) + 1)
     if legal.pickable(game, seat) == game.dice.platter:
         return _("Pick a die from the platter")
     return _("No platter die fits: pick any die")

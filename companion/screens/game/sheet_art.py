@@ -12,6 +12,7 @@ from companion.scene.shapes import Layer, Rect
 from companion.screens.game.geometry import Badge, Cell, SheetMap, filled, sheet_map
 
 _GREY = "#5f6678"
+_NEXT = "#bdd0f5"  # the numbers that blue could take next
 _RADIUS = 6
 ACTIONS: tuple[Action, ...] = ("reroll", "joker", "extra")
 
@@ -193,7 +194,7 @@ def _blue(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
     c.box(rect, _tint("blue", 0.38), _RADIUS)
     if cell.at == 1 or cell._replace(at=cell.at - 1) in entries:
         fitting = "/".join(map(str, areas.blue_next(tuple(entries.values()), cell.place)))
-        c.label(rect.cx, rect.cy - 2, fitting, 13 if rect.w > 34 else 11, theme.TEXT, False)
+        c.label(rect.cx, rect.cy - 2, fitting, 12 if rect.w > 34 else 11, _NEXT, False)
 
 
 def _brown(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:

@@ -13,8 +13,10 @@ from companion.scene.canvas import Canvas
 from companion.scene.controls import Look, button, tile
 from companion.scene.shapes import Rect
 from companion.screens import camera_view
+from companion.screens.correction import open_last_throw
 from companion.screens.game.layout import Layout
 from companion.screens.keypad import draw_keypad
+from companion.screens.menu import Entry
 from companion.table import words
 
 if TYPE_CHECKING:
@@ -90,17 +92,12 @@ def _question(page: GamePage, c: Canvas, rect: Rect, die: Die) -> None:
 
 
 def _buttons(page: GamePage, c: Canvas, row: Rect) -> None:
-    app, throwing = page.app, page.app.throwing
+    throwing = page.app.throwing
     stage = throwing.stage
-    side, main = row.split_left(62, 4)
-    if stage != "typing":
-        tile(c, "type", side, _("Type"), throwing.start_typing, "keys")
-    elif app.lookout.working:
-        tile(c, "camera", side, _("Camera"), throwing.stop_typing, "camera")
-    elif page.viewer.is_table and not app.lookout.present:
-        tile(c, "virtual", side, _("Virtual"), partial(app.change_setting, "camera", "virtual"), "die")
-    else:
-        main = row
+    tiles = _tiles(page)
+    side, main = row.split_left((0, 62, 97)[len(tiles)], 3 * bool(tiles))
+    for entry, place in zip(tiles, side.columns(len(tiles), 3), strict=True):
+        tile(c, entry.key, place, entry.label, entry.act, entry.icon)
     if stage in ("trouble", "unmoved"):
         button(
             c,
@@ -118,4 +115,23 @@ def _buttons(page: GamePage, c: Canvas, row: Rect) -> None:
         virtual = bool(throwing.tray) and stage in ("waiting", "rolling")
         look: Look = "go" if complete or virtual else "plain"
         label, icon = (_("Throw"), "die") if virtual else (_("Confirm"), "check")
-        button(c, "confirm", main, label, throwing.press, icon=icon, look=look)
+        button(c, "confirm", main, label, throwing.confirm, icon=icon if main.w > 120 else None, look=look)
+
+
+def _tiles(page: GamePage) -> list[Entry]:
+    """Return the other ways to give a throw, and the way to correct the last one."""
+    app, throwing, box = page.app, page.app.throwing, page.viewer.is_table
+    typing, switch = throwing.stage == "typing", partial(app.change_setting, "camera")
+    if typing and throwing.tray:
+        back = Entry("camera", _("Virtual"), "die", throwing.stop_typing)
+        return [back, *[Entry("real", _("Real"), "keys", partial(switch, "auto"))] * box]
+    tiles = []
+    if not typing:
+        tiles.append(Entry("type", _("Type"), "keys", throwing.start_typing))
+    elif app.lookout.working:
+        tiles.append(Entry("camera", _("Camera"), "camera", throwing.stop_typing))
+    elif box and not app.lookout.present and not throwing.numbers and not page.game.dice.fields:
+        tiles.append(Entry("virtual", _("Virtual"), "die", partial(switch, "virtual")))
+    if page.timeline.events and not throwing.numbers:
+        tiles.append(Entry("correct", _("Misread"), "pencil", partial(open_last_throw, page.viewer)))
+    return tiles
