@@ -219,7 +219,7 @@ class Throwing:
             _by_colour(self._typed_over.reading, self._dice), self._seen_dice
         ):
             self.stop_typing()  # the keys were filled in from a throw that is gone
-        if self._pressed_at is not None and at - self._pressed_at > _PRESS_LASTS:
+        if self._pressed_at is not None and at - self._pressed_at > _PRESS_LASTS and not self._shaken:
             self._pressed_at = None
         if self._pressed_at is not None:
             self._table.when_ready(partial(self._answer_press, at))

@@ -19,7 +19,7 @@ from companion.virtual_tray import VirtualTray
 from hardware.feed import Pace
 
 _BUTTON_PIN = 17
-_PATIENCE = 60.0  # seconds for a throw, on a slow and busy machine
+_PATIENCE = 300.0  # seconds for a throw: under emulation on a busy machine, a frame can take several
 
 
 class Stopped(Exception):
@@ -36,11 +36,10 @@ class Autoplay:
         self._rng, self._pause = Random(seed), pause
         self._tray = VirtualTray(seed, frame_interval=1 / 15 if pause else 0)
         self._pins = MockFactory()
+        pace = Pace(frame=1 / 15 if pause else 0.004, patience=_PATIENCE, start_patience=_PATIENCE)
         app.settings = replace(app.settings, button_pin=_BUTTON_PIN, led_pin=NO_PIN)
         app.connect_pins(pin_factory=self._pins, lockout=0)
-        app.watch(
-            self._tray, self._tray.profile(), tray=self._tray, pace=None if pause else Pace(frame=0.004)
-        )
+        app.watch(self._tray, self._tray.profile(), tray=self._tray, pace=pace)
         screen.show(Viewer(app, clock=self.hand.clock))
 
     def start(self, names: list[str]) -> None:
