@@ -18,7 +18,7 @@ _MOST_LEAN = 0.62  # that of a camera about 30° off vertical
 
 def advise(picture: Picture) -> tuple[Aim, ...]:
     """Return what should be changed, the most pressing first. Nothing means that the view is good."""
-    faces = [face for face in find_faces(picture)[0] if face.believable]
+    faces = [face for face in find_faces(picture).faces if face.believable]
     small = quality.reduced(picture, 160)
     burnt = float((small.min(2) >= 250).mean())
     wrong = {

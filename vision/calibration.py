@@ -35,13 +35,13 @@ def _require(condition: bool, cause: Flaw) -> None:
 
 def check_empty(picture: Picture) -> None:
     """Raise `CalibrationError` unless the picture shows no dice."""
-    _require(not any(face.sure for face in find_faces(picture)[0]), Flaw.NOT_EMPTY)
+    _require(not any(face.sure for face in find_faces(picture).faces), Flaw.NOT_EMPTY)
 
 
 def calibrate(picture: Picture, empty: Picture | None = None) -> Profile:
     """Learn the tray and the colours from the six dice lying apart. Other colours get the nearest names."""
     _require(not quality.is_dark(picture), Flaw.DARK)
-    faces = [face for face in find_faces(picture)[0] if face.believable]
+    faces = [face for face in find_faces(picture).faces if face.believable]
     _require(not quality.is_blurred(picture, faces), Flaw.BLURRED)
     _require(sum(face.sure for face in faces) <= len(COLOURS), Flaw.TOO_MANY_DICE)
     _require(len(faces) >= len(COLOURS), Flaw.TOO_FEW_DICE)
@@ -50,7 +50,7 @@ def calibrate(picture: Picture, empty: Picture | None = None) -> Profile:
     _require(size >= SMALLEST_DIE, Flaw.TOO_SMALL)
     faces = studied(picture, faces, _fit_upright(faces, size))
     upright = _fit_upright(faces, size)
-    _require(all(upright.tilt(face) < 0.27 for face in faces), Flaw.NOT_FLAT)
+    _require(all(upright.tilt(face) < 0.3 for face in faces), Flaw.NOT_FLAT)
     height, width = picture.shape[:2]
     profile = Profile(width, height, size, upright, learn_tray(picture, faces, empty), _name(picture, faces))
     if empty is not None:

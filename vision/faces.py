@@ -227,7 +227,9 @@ def _clear(face: Face) -> bool:
 
 def _plain(face: Face, upright: Upright, least_fit: float = 0) -> bool:
     odd = (
-        face.chance(networks.COCKED) > 0.3 or face.chance(networks.STACKED) > 0.7 or upright.tilt(face) > 0.17
+        face.chance(networks.COCKED) > 0.15
+        or face.chance(networks.STACKED) > 0.7
+        or upright.tilt(face) > 0.17
     )
     return face.sure and max(face.pips.fits) > least_fit and not odd
 
@@ -237,8 +239,17 @@ def _with_pips(picture: Array, faces: list[Face]) -> list[Face]:
     return [replace(face, pips=pips) for face, pips in zip(faces, layouts.fit(squares), strict=True)]
 
 
-def find_faces(picture: Array) -> tuple[list[Face], Array]:
-    """Find dice of any size, with nothing known of the table. Also returns the map of hands."""
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """`disputed` says that the finder is sure of a die where the judge sees none."""
+
+    faces: list[Face]
+    hand: Array
+    disputed: bool
+
+
+def find_faces(picture: Array) -> Sweep:
+    """Find dice of any size, with nothing known of the table."""
     height, width = picture.shape[:2]
     zoom = min(0.6, 560 / math.sqrt(width * height))
     levels = [finding.search(picture, zoom)]
@@ -254,7 +265,9 @@ def find_faces(picture: Array) -> tuple[list[Face], Array]:
         faces = _apart([f for f in faces if sum(f.distance(die) < f.size / 2 for die in dice) < 2] + finer)
     size = _usual_size(faces) or min(width, height) / 10
     nearest = min(levels, key=lambda level: abs(math.log(size * level.hand.shape[1] / width / 4)))
-    return faces, nearest.hand
+    strong = (spot for spot in nearest.spots if spot.heat > 0.65 and 0.7 < spot.size / size < 1.4)
+    disputed = any(all(math.dist((s.x, s.y), f.centre) > f.size for f in faces) for s in strong)
+    return Sweep(faces, nearest.hand, disputed)
 
 
 def _usual_size(faces: list[Face]) -> float:

@@ -16,7 +16,7 @@ from vision.reading import Picture, Reading, SeenDie
 
 _DIE_PIXELS = 9  # at least, in the small copy: just enough to see pips change
 _CHANGE = 0.16  # in log brightness: above a sensor's noise, below the contrast of pips
-_LIGHT_SWITCHED = 0.35  # in log brightness: above mains flicker
+_LIGHT_SWITCHED = 0.5  # in log brightness: above mains flicker
 _NUDGE = 0.6  # in die edges: a die that shifts less and keeps its number was only brushed
 _LOGS = (np.log(np.arange(256) + 24) - math.log(24)) / math.log(279 / 24) * 255
 _TONES, _PER_LOG = _LOGS.round().astype(np.uint8), 255 / math.log(279 / 24)

@@ -18,7 +18,7 @@ from vision.profile import Profile
 from vision.reading import COLOURS, Picture, Problem, Reading, SeenDie, Trouble
 from vision.tray import Change
 
-_COCKED_LEAN = 0.27  # the sine of about 16°
+_COCKED_TILT = 0.34  # the sine of 20°
 _QUICK_EDGE = 13.5  # where the size is known, the finder can work near its lower limit
 _HAND_AREA = 3.0  # in die faces
 
@@ -32,6 +32,7 @@ class _Survey:
     lights: Lights
     profile: Profile | None = None
     change: Change | None = None
+    disputed: bool = False
     upper: Face | None = None  # a die that was found to lie on another
 
 
@@ -65,10 +66,10 @@ class Reader:
 
 
 def _survey_any_table(picture: Array, *troubles: Trouble) -> _Survey:
-    faces, hand = find_faces(picture)
-    if _area(hand > 0.9) > 3 * _HAND_AREA * (FINDER_EDGE / STRIDE) ** 2:
+    sweep = find_faces(picture)
+    if _area(sweep.hand > 0.55) > 3 * _HAND_AREA * (FINDER_EDGE / STRIDE) ** 2:
         troubles = (*troubles, Trouble.HAND)
-    return _Survey(faces, list(troubles), Lights.unknown())
+    return _Survey(sweep.faces, list(troubles), Lights.unknown(), disputed=sweep.disputed)
 
 
 def _survey_tray(picture: Array, profile: Profile) -> _Survey:
@@ -161,6 +162,8 @@ def _conclude(
             dice.append(SeenDie(name.colour, face.value, x, y, face.size, not troubles, face.likely))
     seen = {die.colour for die in dice}
     problems += [Problem(Trouble.MISSING, colour) for colour in expect or () if colour not in seen]
+    if survey.disputed and expect is None:
+        problems.append(Problem(Trouble.DOUBTFUL_NUMBER))
     if not dice and not expect:
         problems.append(Problem(Trouble.MISSING))
     if quality.is_dark(picture):
@@ -207,4 +210,6 @@ def _is_cocked(face: Face, profile: Profile | None) -> bool:
     chance = face.chance(networks.COCKED)
     if profile is None:
         return chance > 0.7
-    return profile.upright.tilt(face) > _COCKED_LEAN - 0.1 * chance
+    slant = math.hypot(*profile.upright.lean(face.centre))
+    trust = min(0.7, max(0.15, 0.96 - 1.3 * slant))  # seen from the side, every die looks a little cocked
+    return profile.upright.tilt(face) + trust * chance > _COCKED_TILT

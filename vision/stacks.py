@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 import cv2
 import numpy as np
 
-from vision import colours
+from vision import colours, networks
 from vision.colours import Lights, Look
 from vision.faces import Face, cut
 from vision.networks import Array
@@ -27,7 +27,10 @@ def on_top_of(
 ) -> Face | None:
     """Return the face of the die that lies on one of the missing dice, if one does."""
     counts = [_peeping(missing, picture, face, faces, profile, lights) for face in faces]
-    return faces[int(np.argmax(counts))] if max(counts, default=0) >= _LEAST_CELLS else None
+    scores = [
+        count + 5 * face.chance(networks.STACKED) ** 2 for count, face in zip(counts, faces, strict=True)
+    ]
+    return faces[int(np.argmax(scores))] if max(scores, default=0) >= _LEAST_CELLS else None
 
 
 def _peeping(

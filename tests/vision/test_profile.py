@@ -89,6 +89,13 @@ def test_one_picture_teaches_the_tray(empty, lamp):
     assert (numbers(reading), reading.sure) == (NUMBERS, True)
 
 
+def mirroring_a_lamp():
+    picture, pink = thrown().copy(), die_in(thrown(), "pink")
+    top = cv2.circle(np.zeros((480, 640), np.uint8), (round(pink.x), round(pink.y)), 23, 1, -1) > 0
+    picture[top] = np.where(picture[top][:, 1:2] < 110, (235, 215, 255), picture[top])
+    return picture
+
+
 def two_white_dice():
     picture = thrown().copy()
     white, pink = (die_in(picture, colour) for colour in ("white", "pink"))
@@ -105,6 +112,7 @@ def two_white_dice():
         (lambda: [np.hstack([thrown(), thrown(2)])], Flaw.TOO_MANY_DICE),
         (lambda: [lit(thrown(), 0.1)], Flaw.DARK),
         (lambda: [cv2.GaussianBlur(thrown(), (0, 0), 6)], Flaw.BLURRED),
+        (lambda: [mirroring_a_lamp()], Flaw.GLARE),
         (lambda: [two_white_dice()], Flaw.ALIKE),
         (lambda: [thrown(), thrown(2)], Flaw.NOT_EMPTY),
         (lambda: [thrown(), EMPTY[:300]], Flaw.OTHER_VIEW),

@@ -1,0 +1,40 @@
+"""The error rates behind the reader's threshold: `python -m benchmarks.reader_doubt`.
+
+The scenes are of the training's kind, far harder than a table, and from a seed that it doesn't use.
+"""
+
+import argparse
+import math
+
+import cv2
+import numpy as np
+from tqdm import trange
+
+from training.reader.generate import scene
+from vision.faces import SURE_NUMBER, read_faces
+from vision.finding import Spot
+
+_UNTRAINED_SEED = 2 * 10**9
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scenes", type=int, default=600)
+    cv2.setNumThreads(1)
+    rows = []
+    for n in trange(parser.parse_args().scenes, leave=False, disable=None):
+        picture, dice, _ = scene(np.random.default_rng([_UNTRAINED_SEED, n]))
+        for die in dice[(dice["visible"] == 1) & (dice["cocked"] == 0)]:
+            spot = Spot(die["at"][0], die["at"][1], math.sqrt(abs(np.linalg.det(die["axes"]))))
+            for face in read_faces(picture, [spot]):
+                judged = int(face.chances.argmax()) + 1
+                rows.append((face.chances.max(), face.pips.allows(judged), judged != die["value"]))
+    chance, agreed, wrong = (np.array(column) for column in zip(*rows, strict=True))
+    print(f"{len(rows)} flat dice in full view\nleast chance | judge alone: asked, wrong | with the layouts")
+    for least in (0, 0.8, 0.9, SURE_NUMBER, 0.995):
+        sure = (chance >= least, (chance >= least) & agreed)
+        print(f"{least:12} | " + " | ".join(f"{1 - s.mean():.1%}, {(s & wrong).sum()}" for s in sure))
+
+
+if __name__ == "__main__":
+    main()
