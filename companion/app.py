@@ -179,7 +179,7 @@ class App:
     def _tidy(self, onward: bool) -> None:
         game = self.table.timeline.game if self.table.timeline else None
         if game and (game.over or game.awaited == DICE):  # between turns
-            self.worker.do(memory.give_back)
+            self.worker.do(memory.give_back, quiet=True)
 
     def _tick(self) -> None:
         self._ticked = time.monotonic()

@@ -74,15 +74,17 @@ class Worker:
         job: Callable[[], _Result],
         then: Callable[[_Result], object] = lambda result: None,
         failed: Callable[[Exception], object] | None = None,
+        *,
+        quiet: bool = False,
     ) -> None:
-        """Call this from the inbox's thread. `then` or `failed` runs there too."""
+        """Call this from the inbox's thread. `then` or `failed` runs there too. See `Inbox.post`."""
 
         def work() -> None:
             try:
                 report = partial(then, job())
             except Exception as error:
                 report = partial(failed or _raise, error)
-            self._inbox.post(partial(self._report, report))
+            self._inbox.post(partial(self._report, report), quiet=quiet)
 
         self._inbox.working += 1
         self._jobs.put(work)

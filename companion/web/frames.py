@@ -1,12 +1,13 @@
-"""Scenes as JSON, in parts that are encoded once for all phones and sent only when they change."""
+"""Scenes as JSON, in parts that are encoded once for all phones and sent only to a page that lacks them."""
 
 import io
 import json
 from base64 import b64encode
+from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import count, groupby
+from itertools import count, groupby, islice
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -16,7 +17,8 @@ from companion.scene import fonts
 from companion.scene.shapes import Box, Icon, Layer, Line, Picture, Rect, Scene, Text
 
 _PICTURE_WIDTHS = (192, 400, 800)  # few, so that phones of different sizes share one JPEG
-_LASTING = 300  # layers that are found by their address, with no hashing
+_LASTING = 700  # layers
+KEPT = 500  # parts on a page: enough that a sheet is still there when its turn comes round again
 dumps = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -40,11 +42,11 @@ class View:
 
 
 class Encoder:
-    """A part is remembered while some phone shows it, and a cached layer for longer."""
+    """A part is remembered while some phone shows it, and the latest layers for longer."""
 
     def __init__(self) -> None:
         self._parts: WeakValueDictionary[Hashable, Part] = WeakValueDictionary()
-        self._lasting: dict[int, Part] = {}  # by the layer's address; the one used last is last
+        self._lasting: OrderedDict[int, Part] = OrderedDict()
         self._numbers = count(1)
 
     def view(self, scene: Scene) -> View:
@@ -61,13 +63,12 @@ class Encoder:
     def _layer(self, layer: Layer) -> Part:
         if isinstance(layer[0], Picture):  # a picture is always a layer of its own
             return self._picture(layer[0])
-        part = self._lasting.pop(id(layer), None) or self._parts.get(layer)
-        if part is None:
-            return self._part(layer, partial(_listed, _shape, layer), layer)
-        if part.source is layer:  # it comes from a cache, as a sheet's areas do, and so will come again
-            self._lasting[id(layer)] = part
-            if len(self._lasting) > _LASTING:
-                del self._lasting[next(iter(self._lasting))]
+        # Cached layers, such as a sheet's areas, are found by their address, with no hashing.
+        part = self._lasting.get(id(layer)) or self._part(layer, partial(_listed, _shape, layer), layer)
+        self._lasting[id(part.source)] = part
+        self._lasting.move_to_end(id(part.source))
+        if len(self._lasting) > _LASTING:
+            self._lasting.popitem(last=False)
         return part
 
     def _picture(self, picture: Picture) -> Part:
@@ -82,14 +83,19 @@ class Encoder:
         return part
 
 
-def frame(number: int, view: View, before: View | None, extras: dict[str, object]) -> str:
-    """Return the message that turns the view before into this one."""
-    known = {*before.layers, *before.targets} if before else set()
-    new = dict.fromkeys(part for part in (*view.layers, *view.targets) if part not in known)
+def frame(number: int, view: View, kept: dict[int, bool], extras: dict[str, object]) -> str:
+    """Return the message that shows a view on a page, and update `kept`: its parts, the latest used last."""
+    new = []
+    for part in (*view.layers, *view.targets):
+        if not kept.pop(part.number, False):
+            new.append(f'"{part.number}":{part.text}')
+        kept[part.number] = True
+    drop = list(islice(kept, max(0, len(kept) - KEPT)))
+    for old in drop:
+        del kept[old]
     layers, targets = ([part.number for part in parts] for parts in (view.layers, view.targets))
-    head = {"frame": number, "size": view.size, "layers": layers, "targets": targets} | extras
-    parts = ",".join(f'"{part.number}":{part.text}' for part in new)
-    return f'{dumps(head)[:-1]},"parts":{{{parts}}}}}'
+    head = {"frame": number, "size": view.size, "layers": layers, "targets": targets, "drop": drop} | extras
+    return f'{dumps(head)[:-1]},"parts":{{{",".join(new)}}}}}'
 
 
 @lru_cache(maxsize=1024)

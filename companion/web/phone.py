@@ -39,6 +39,7 @@ class Phone:
         self._encoder = encoder
         self._size = Size(360, 640)
         self._sent: dict[int, _Sent] = {}
+        self._kept: dict[int, bool] = {}
         self._frame = self._seen = self._acted = 0
         self._view: View | None = None
         self._scene: Scene | None = None
@@ -70,6 +71,7 @@ class Phone:
         self.line, self._seen = line, self._frame
         self._view = self._scene = self._revision = self._language = None
         self._sent.clear()
+        self._kept.clear()
         self._preview(None)
 
     def hear(self, message: Message) -> None:
@@ -101,8 +103,8 @@ class Phone:
         self._frame += 1
         self._sent[self._frame] = _Sent(stamp, view.labels)
         self._sent.pop(self._frame - _REMEMBERED, None)
-        before, self._view, self._owed = self._view, view, False
-        return frames.frame(self._frame, view, before, self._extras())
+        self._view, self._owed = view, False
+        return frames.frame(self._frame, view, self._kept, self._extras())
 
     def _look(self, shared: dict[Hashable, View], stamp: tuple[Page, Hashable]) -> View:
         viewer = self.viewer

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from companion.web.site import Line, Post
 
 GONE_AFTER = 60.0  # seconds without its phone, after which a seat at a table with no screen can be taken
-_ROUND = 0.015  # seconds of drawing for phones, after which the touchscreen and new taps get their turn
+_ROUND = 0.025  # seconds of drawing for phones, after which the touchscreen and new taps get their turn
 
 
 class Room:

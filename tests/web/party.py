@@ -199,8 +199,9 @@ class Handset:
         self.catch_up()
 
     def _take(self, message, confirm):
-        known = self.parts | message["parts"]
-        self.parts = {str(part): known[str(part)] for part in (*message["layers"], *message["targets"])}
+        self.parts |= message["parts"]
+        for part in message["drop"]:
+            del self.parts[str(part)]
         self.message = message
         self.received.append(message)
         if confirm and self.frame % 4 == 0:

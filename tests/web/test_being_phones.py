@@ -4,7 +4,7 @@ import socket
 import struct
 
 from companion.rules import Throw
-from companion.web import limits
+from companion.web import frames, limits
 from tests.web.party import passives_pick, pick
 
 
@@ -172,3 +172,22 @@ def test_a_phone_that_reads_nothing_at_all_holds_up_neither_the_table_nor_its_en
         assert party.events[before] == move
         party.restart()
     assert party.get().status == 200
+
+
+def test_a_sheet_that_a_phone_has_seen_is_not_sent_again(party):
+    party.stage.game(3, lambda game: game.round == 4 and passives_pick(game))
+    phone = party.join("sit:2")
+    phone.tap("seat:3")
+    first, shapes = phone.message["parts"], phone.shapes
+    phone.tap("seat:2", "seat:3")
+    assert phone.shapes == shapes
+    assert len(str(phone.message["parts"])) < len(str(first)) / 2
+
+
+def test_a_page_keeps_a_limited_number_of_parts(party, monkeypatch):
+    monkeypatch.setattr(frames, "KEPT", 50)
+    party.stage.game(3, lambda game: game.round == 4 and passives_pick(game))
+    phone = party.join("sit:2")
+    shapes = phone.shapes
+    phone.tap("seat:3", "seat:1", "menu", "back", "seat:2")
+    assert (phone.shapes, len(phone.parts)) == (shapes, 50)

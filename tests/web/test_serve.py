@@ -44,7 +44,7 @@ def serving(data, *options):
 def scanned(rows):
     light = [[letter in half for letter in row.rstrip("\n")] for row in rows for half in ("█▀", "█▄")]
     picture = np.pad(np.array(light[:-1], np.uint8) * 255, 2, constant_values=255)
-    return cv2.QRCodeDetector().detectAndDecode(picture.repeat(8, 0).repeat(8, 1))[0]
+    return cv2.QRCodeDetectorAruco().detectAndDecode(picture.repeat(8, 0).repeat(8, 1))[0]
 
 
 def test_a_game_starts_from_a_phone_and_outlasts_a_kill(tmp_path):

@@ -20,7 +20,12 @@ let language = recall("language") ?? navigator.languages.map((tag) => tag.slice(
 const random = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0"));
 const token = /^[0-9a-f]{32}$/.test(recall("token")) ? recall("token") : remember("token", random.join(""));
 const size = () => ({ width: Math.max(1, room[0]), height: Math.max(1, room[1]) });
-const line = new Line(() => ({ do: "hello", token, language: language ?? "", ...size() }), take, down);
+const line = new Line(greet, take, down);
+
+function greet() {
+  parts = {}; // on a new line, the table sends everything anew
+  return { do: "hello", token, language: language ?? "", ...size() };
+}
 
 function recall(name) {
   try {
@@ -38,8 +43,8 @@ function remember(name, value) {
 }
 
 function take(message) {
-  const known = { ...parts, ...message.parts };
-  parts = Object.fromEntries([...message.layers, ...message.targets].map((part) => [part, known[part]]));
+  Object.assign(parts, message.parts);
+  for (const part of message.drop) delete parts[part];
   if (message.texts) {
     if (latest) language = remember("language", message.texts.language); // the player has switched
     texts = message.texts;
