@@ -60,6 +60,7 @@ def shots(stage: Stage) -> Iterator[str]:
     app.throwing.press()
     stage.see(sight)
     yield "throw-held"
+    app.throwing.drop_held()
     stage.game(4, lambda game: game.round == 3 and len(game.awaited) == 6)
     app.lookout.fault = CameraError(CameraFault.UNPLUGGED, "")
     yield "fault-camera"

@@ -159,7 +159,7 @@ class Throwing:
         """Give a die its number, or take it away."""
         self.start_typing()
         if self.typed is not None and die in self._dice:
-            self.note = None
+            self.note = self._pressed_at = None  # a waiting press was meant for other numbers
             self.typed.pop(die, None)
             self.typed.update({die: number} if number else {})
 

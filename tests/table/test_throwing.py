@@ -276,6 +276,15 @@ def test_the_button_confirms_a_corrected_reading(solo):
     assert press(solo, sight()) == [FIRST_THROW.replace("blue=1", "blue=6")]
 
 
+def test_a_waiting_press_does_not_confirm_numbers_that_are_typed_after_it(solo):
+    solo.see(sight())
+    solo.tap("die:blue")
+    press(solo)
+    solo.tap("key:blue:6")
+    solo.see(sight())
+    assert lines(solo.app.table.playing) == []
+
+
 def test_the_keys_are_not_filled_in_from_unmoved_dice(solo):
     press(solo, sight(unmoved=True))
     solo.tap("type")

@@ -48,6 +48,13 @@ def carry_on(rng, hand, viewer, events):
             hand.up()
             app.settle()
 
+    def type_a_throw(before):
+        """Dice that the monkey left rolling may close the keys. A player then types again."""
+        for _ in range(3):
+            for key in ("type", *keys_for_typing(fair_throw(before.game, rng))):
+                if table.playing is before and viewer.scene().target(key):
+                    tap(key)
+
     app.settle()
     for _ in range(30):
         if viewer.scene().target("beside"):
@@ -62,10 +69,7 @@ def carry_on(rng, hand, viewer, events):
             tap("new-game", "start")
         before = table.playing
         if before.game.awaited:
-            tap(
-                *["type"] * bool(viewer.scene().target("type")),
-                *keys_for_typing(fair_throw(before.game, rng)),
-            )
+            type_a_throw(before)
         else:
             viewer.key("escape")
             for key in keys_for(viewer, rng.choice(before.game.legal_moves())):
