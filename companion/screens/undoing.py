@@ -27,7 +27,7 @@ def draw_buttons(viewer: Viewer, c: Canvas, row: Rect, looked_at: int | None, wi
     index = last_choice(timeline, _whose(viewer, looked_at)) if _may_undo(viewer) else None
     # Undo keeps its place when redo appears, so that it can be tapped again and again.
     place, row = row.split_right(width, 4)
-    what = _("The correction") if _corrected(viewer) else "" if index is None else _caption(timeline, index)
+    what = _("The correction") if _corrected(viewer) else "" if index is None else _caption(viewer, timeline, index)
     _button(c, "undo", place, _("Undo"), what, partial(undo, viewer, looked_at) if what else None)
     if undone:
         if c.upright:  # the row has no room to spare
@@ -100,16 +100,17 @@ def _may_undo(viewer: Viewer) -> bool:
 
 def redo_caption(viewer: Viewer) -> str | None:
     undone = viewer.app.table.undone
-    return _caption(*undone) if undone and viewer.plays(undone[0].seat_of(undone[1])) else None
+    return _caption(viewer, *undone) if undone and viewer.plays(undone[0].seat_of(undone[1])) else None
 
 
-def _caption(timeline: Timeline, index: int) -> str:
-    """A throw's six numbers would not fit on a button."""
-    return _("The throw") if isinstance(timeline.events[index], Throw) else told(timeline, index)
+def _caption(viewer: Viewer, timeline: Timeline, index: int) -> str:
+    """A throw's six numbers would not fit on a button, and a phone's owner needs no name."""
+    thrown = isinstance(timeline.events[index], Throw)
+    return _("The throw") if thrown else told(timeline, index, named=not viewer.seats)
 
 
 def _button(c: Canvas, key: str, rect: Rect, verb: str, move: str, act: Act | None) -> None:
-    ink = plate(c, key, rect, act, label=f"{verb} {move}")
+    ink = plate(c, key, rect, act, label=f"{verb}: {move}" if move else verb)
     move = move if rect.h > 30 else ""
     top, below = rect.inset(6, 2).split_top((rect.h - 4) * (0.52 if move else 1))
     sign, word = top.split_left(16, 4)

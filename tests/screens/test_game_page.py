@@ -111,10 +111,12 @@ def test_the_only_die_that_fits_is_chosen_already(stage):
 
 def test_undo_and_redo_name_what_they_do(stage):
     put(stage, 1, FIRST_THROW, "1 pick yellow yellow:I:5")
-    assert stage.viewer.scene().target("undo").label == "Undo Yellow 5, row I"
+    assert stage.viewer.scene().target("undo").label == "Undo: Yellow 5, row I"
+    stage.viewer.preview("undo")
+    assert "Undo: Yellow 5, row I" in stage.viewer.scene().texts
     stage.tap("undo")
     assert "Lay the ringed dice back" in said(stage)
-    assert stage.viewer.scene().target("redo").label == "Redo Yellow 5, row I"
+    assert stage.viewer.scene().target("redo").label == "Redo: Yellow 5, row I"
     stage.tap("redo")
     assert played(stage)[-1] == "1 pick yellow yellow:I:5"
 
@@ -196,7 +198,7 @@ def test_a_misread_is_corrected_from_the_log_after_seeing_what_changes(stage):
     assert BEN in played(stage)
     stage.tap("correct")
     assert "2 pick pink pink:half:1" in played(stage)
-    assert stage.viewer.scene().target("undo").label == "Undo The correction"
+    assert stage.viewer.scene().target("undo").label == "Undo: The correction"
     stage.tap("undo")
     assert played(stage) == [*FINAL, "1 done", BEN, "2 done"]
 

@@ -46,6 +46,8 @@ def draw(page: GamePage, c: Canvas, rect: Rect, previewed: Move | None) -> None:
         width = c.text(first._replace(w=room), who, 18, theme.GO, bold=True, cut=True)
         c.text(first.split_left(width, 10)[1], what, 18, bold=True)
     text, colour = _second_line(page, previewed)
+    if c.touched in ("undo", "redo"):  # the button has room for only the start of a long move
+        text, colour = next(((t.label, theme.GO) for t in c.targets if t.key == c.touched), (text, colour))
     if c.upright:
         second = second._replace(w=second.w - 112 * bool(undoing.redo_caption(viewer)))
         c.paragraph(
