@@ -9,24 +9,25 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one core, and numpy reads this as it loads
 
 import cv2
-import numpy as np
-from tqdm import tqdm
+from tqdm import trange
 
 from training.reader.tables import GameTable
 from vision.calibration import CalibrationError, calibrate
-from vision.networks import warm_up
 from vision.photo import load_photo
-from vision.reader import Reader
+from vision.profile import Profile
+from vision.reader import Reader, warm_up
 from vision.reading import COLOURS, Picture, Reading
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 TROUBLES = ("cocked", "stacked", "hand")
+SET_UPS = 4
 Baseline = Callable[[Picture], list[int]]
 
 
@@ -125,14 +126,14 @@ def _render(seed: int) -> dict[str, Any]:
     """Render a table's set-up, 100 dice in 23 throws, and a throw with each trouble."""
     table = GameTable(seed)
 
-    def some(count: int) -> list[str]:
-        return [COLOURS[n] for n in table.rng.permutation(6)[:count]]
+    def some(many: int) -> list[str]:
+        return [COLOURS[n] for n in table.rng.permutation(6)[:many]]
 
-    shots = [(None, table.throw(some(count))) for count in [6] * 10 + [5, 4, 3, 2, 1] * 2 + [4, 3, 3]]
+    shots = [(None, table.throw(some(many))) for many in [6] * 10 + [5, 4, 3, 2, 1] * 2 + [4, 3, 3]]
     troubled = [(trouble, table.throw(some(5), trouble)) for trouble in TROUBLES]
     return {
         "empty": table.throw([]).picture,
-        "teach": [table.teach(), table.teach()],
+        "teach": [table.teach() for _ in range(SET_UPS)],
         "shots": shots + troubled,
     }
 
@@ -148,24 +149,30 @@ def rendered(seed: int, keep: Path | None) -> dict[str, Any]:
     return table
 
 
-def renders(seeds: range, keep: Path | None) -> Iterator[Case]:
-    """A refused set-up is tried once more with the dice laid anew, as a player would."""
-    for seed in tqdm(seeds, "tables", leave=False, disable=None):
-        table = rendered(seed, keep)
-        for teach in table["teach"]:
-            try:
-                reader = Reader(calibrate(teach.picture, table["empty"]))
+def renders(first: int, tables: int, keep: Path | None) -> Iterator[Case]:
+    """A refused set-up is tried again with the dice laid anew, as a player would, and then left out."""
+    seeds, refusals = count(first), Counter[int]()
+    for _ in trange(tables, leave=False, disable=None):
+        for seed in seeds:
+            table = rendered(seed, keep)
+            if profile := _set_up(table, seed, refusals):
                 break
-            except CalibrationError as error:
-                print(f"table {seed}: the set-up is refused: {error}")
-        else:
-            print(f"table {seed}: left out")
-            continue
         for n, (trouble, shot) in enumerate(table["shots"]):
-            row = f"own renders, {trouble or 'throws'}"
-            yield Case(
-                row, f"table {seed}, picture {n}", shot.picture, list(shot.dice.items()), reader, trouble
-            )
+            row, name = f"own renders, {trouble or 'throws'}", f"table {seed}, picture {n}"
+            yield Case(row, name, shot.picture, list(shot.dice.items()), Reader(profile), trouble)
+    if tables:
+        tried = next(seeds) - first
+        print(f"set-up: {tried} tables, {len(refusals)} refused at first, {tried - tables} left out")
+
+
+def _set_up(table: dict[str, Any], seed: int, refusals: Counter[int]) -> Profile | None:
+    for teach in table["teach"]:
+        try:
+            return calibrate(teach.picture, table["empty"])
+        except CalibrationError as error:
+            refusals[seed] += 1
+            print(f"  table {seed}: the set-up is refused: {error}")
+    return None
 
 
 def _baseline(file: Path) -> Baseline | None:
@@ -185,7 +192,7 @@ def main() -> None:
     )
     parser.add_argument("--tables", type=int, default=100, help="how many tables to render, of 100 dice each")
     parser.add_argument(
-        "--first", type=int, default=1000, help="the first table's seed; tuning uses those below 1000"
+        "--first", type=int, default=2000, help="the first table's seed; tuning used those below 2000"
     )
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the renders here for the next run")
     parser.add_argument(
@@ -194,7 +201,6 @@ def main() -> None:
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     warm_up()
-    Reader().read(np.zeros((64, 64, 3), np.uint8))
     baseline, sources = _baseline(arguments.shared / "examples" / "blob_baseline.py"), []
     for source in (photos, trays):
         if (folder := arguments.shared / source.__name__).is_dir():
@@ -203,7 +209,7 @@ def main() -> None:
             print(f"skipped: {folder} is absent")
     for cases in (
         *sources,
-        renders(range(arguments.first, arguments.first + arguments.tables), arguments.keep),
+        renders(arguments.first, arguments.tables, arguments.keep),
     ):
         rows: dict[tuple[str, bool], Row] = {}
         for case in cases:

@@ -11,8 +11,10 @@ import numpy as np
 from tqdm import trange
 
 from training.reader.generate import scene
-from vision.faces import SURE_NUMBER, read_faces
+from vision.faces import SURE_NUMBER
 from vision.finding import Spot
+from vision.judging import read_faces
+from vision.pyramid import Pyramid
 
 _UNTRAINED_SEED = 2 * 10**9
 
@@ -25,10 +27,10 @@ def main() -> None:
     for n in trange(parser.parse_args().scenes, leave=False, disable=None):
         picture, dice, _ = scene(np.random.default_rng([_UNTRAINED_SEED, n]))
         for die in dice[(dice["visible"] == 1) & (dice["cocked"] == 0)]:
-            spot = Spot(die["at"][0], die["at"][1], math.sqrt(abs(np.linalg.det(die["axes"]))))
-            for face in read_faces(picture, [spot]):
-                judged = int(face.chances.argmax()) + 1
-                rows.append((face.chances.max(), face.pips.allows(judged), judged != die["value"]))
+            spot = Spot(complex(*die["at"]), math.sqrt(abs(np.linalg.det(die["axes"]))))
+            for face in read_faces(Pyramid(picture), [spot]):
+                judged = face.chances.index(max(face.chances)) + 1
+                rows.append((max(face.chances), face.pips.allows(judged), judged != die["value"]))
     chance, agreed, wrong = (np.array(column) for column in zip(*rows, strict=True))
     print(f"{len(rows)} flat dice in full view\nleast chance | judge alone: asked, wrong | with the layouts")
     for least in (0, 0.8, 0.9, SURE_NUMBER, 0.995):

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import math
-
 import cv2
 import numpy as np
 
 from vision import quality
-from vision.faces import Face, find_faces
+from vision.colours import Look
+from vision.faces import Face
+from vision.pyramid import Pyramid
 from vision.reading import Aim, Picture
+from vision.sweep import find_faces
 
 _SMALLEST = 28  # pixels along a die's edge, with some to spare for the far end of the tray
 _LEAST_ROOM = 5  # dice side by side across the picture
@@ -18,21 +19,23 @@ _MOST_LEAN = 0.62  # that of a camera about 30° off vertical
 
 def advise(picture: Picture) -> tuple[Aim, ...]:
     """Return what should be changed, the most pressing first. Nothing means that the view is good."""
-    faces = [face for face in find_faces(picture).faces if face.believable]
+    pyramid = Pyramid(picture)
+    faces = [face for face in find_faces(pyramid).faces if face.believable]
     small = quality.reduced(picture, 160)
     burnt = float((small.min(2) >= 250).mean())
     wrong = {
-        Aim.TOO_DARK: quality.is_dark(picture, margin=1.6),
+        Aim.TOO_DARK: quality.is_dark(pyramid, margin=1.6),
         Aim.TOO_BRIGHT: burnt > 0.3,
         Aim.NO_DICE: not faces,
         Aim.OUT_OF_FOCUS: quality.is_blurred(picture, faces),
-        Aim.GLARE: burnt <= 0.3 and (_has_hot_spot(small, faces) or any(map(_is_veiled, faces))),
+        Aim.GLARE: burnt <= 0.3
+        and (_has_hot_spot(small, faces) or any(Look.of(f.pips).washed_out for f in faces)),
     }
     if faces:
         size = float(np.median([face.size for face in faces]))
         wrong[Aim.TOO_FAR] = size < _SMALLEST
         wrong[Aim.TOO_NEAR] = size * _LEAST_ROOM > min(picture.shape[:2])
-        wrong[Aim.TOO_SLANTED] = math.hypot(*np.mean([face.lean for face in faces], axis=0)) > _MOST_LEAN
+        wrong[Aim.TOO_SLANTED] = abs(sum(face.lean for face in faces)) / len(faces) > _MOST_LEAN
     elif wrong[Aim.OUT_OF_FOCUS]:
         wrong[Aim.NO_DICE] = False  # they may well be there
     return tuple(aim for aim in Aim if wrong.get(aim))
@@ -43,8 +46,3 @@ def _has_hot_spot(small: Picture, faces: list[Face]) -> bool:
     burnt = (small.min(2) >= 245).astype(np.uint8)
     largest = cv2.connectedComponentsWithStats(burnt)[2][1:, cv2.CC_STAT_AREA].max(initial=0)
     return bool(faces and largest > 0.04 * burnt.size)
-
-
-def _is_veiled(face: Face) -> bool:
-    """A mirrored lamp makes pips and body alike pale."""
-    return min(*face.pips.body, *face.pips.paint) > 0.55

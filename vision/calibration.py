@@ -9,14 +9,18 @@ import numpy as np
 
 from vision import colours, networks, quality
 from vision.colours import SURE_MARGIN, Lights, Look
-from vision.faces import Face, Upright, find_faces, read_faces, studied
+from vision.faces import Face, Upright, flanks
 from vision.finding import Spot
+from vision.judging import read_faces, studied
 from vision.networks import Array
 from vision.profile import Profile
+from vision.pyramid import Pyramid
 from vision.reading import COLOURS, Flaw, Picture, SeenDie
-from vision.tray import learn_tray
+from vision.sweep import find_faces
+from vision.tray import Change, learn_tray
 
 SMALLEST_DIE = 18  # pixels
+_MOST_VEIL = 0.3  # beyond this, glare leaves too little of a colour to learn it from
 _SAME_LIGHT = Lights(np.ones((1, 3)), np.zeros(1), Lights.near(np.ones(3)).tolerance)
 
 
@@ -35,20 +39,22 @@ def _require(condition: bool, cause: Flaw) -> None:
 
 def check_empty(picture: Picture) -> None:
     """Raise `CalibrationError` unless the picture shows no dice."""
-    _require(not any(face.sure for face in find_faces(picture).faces), Flaw.NOT_EMPTY)
+    faces = find_faces(Pyramid(picture)).faces
+    _require(not any(face.sure and not face.may_be_a_mark for face in faces), Flaw.NOT_EMPTY)
 
 
 def calibrate(picture: Picture, empty: Picture | None = None) -> Profile:
     """Learn the tray and the colours from the six dice lying apart. Other colours get the nearest names."""
-    _require(not quality.is_dark(picture), Flaw.DARK)
-    faces = [face for face in find_faces(picture).faces if face.believable]
+    pyramid = Pyramid(picture)
+    _require(not quality.is_dark(pyramid), Flaw.DARK)
+    faces = [face for face in find_faces(pyramid).faces if face.believable]
     _require(not quality.is_blurred(picture, faces), Flaw.BLURRED)
     _require(sum(face.sure for face in faces) <= len(COLOURS), Flaw.TOO_MANY_DICE)
     _require(len(faces) >= len(COLOURS), Flaw.TOO_FEW_DICE)
     faces = sorted(faces, key=lambda face: (not face.sure, -face.chance(networks.IS_DIE)))[: len(COLOURS)]
     size = float(np.median([face.size for face in faces]))
     _require(size >= SMALLEST_DIE, Flaw.TOO_SMALL)
-    faces = studied(picture, faces, _fit_upright(faces, size))
+    faces = studied(pyramid, faces, _fit_upright(faces, size))
     upright = _fit_upright(faces, size)
     _require(all(upright.tilt(face) < 0.3 for face in faces), Flaw.NOT_FLAT)
     height, width = picture.shape[:2]
@@ -56,13 +62,14 @@ def calibrate(picture: Picture, empty: Picture | None = None) -> Profile:
     if empty is not None:
         _require(profile.fits(empty), Flaw.OTHER_VIEW)
         check_empty(empty)
-        _require(not profile.tray.compare(picture, faces).moved, Flaw.OTHER_VIEW)
+        _require(not Change(profile.tray, pyramid).beside(faces).moved, Flaw.OTHER_VIEW)
     return profile
 
 
 def _fit_upright(faces: Sequence[Face], size: float) -> Upright:
     """Sides show towards the point under the camera. Dice in a huddle say little: assume a usual height."""
-    places, leans = np.array([face.centre for face in faces]), np.array([face.lean for face in faces])
+    places = np.array([(face.centre.real, face.centre.imag) for face in faces])
+    leans = np.array([(face.lean.real, face.lean.imag) for face in faces])
     offsets, middle = (places - places.mean(0)) / size, leans.mean(0)
     usual_slope, its_weight = -1 / 20, 10
     slope = ((offsets * (leans - middle)).sum() + its_weight * usual_slope) / (
@@ -72,17 +79,22 @@ def _fit_upright(faces: Sequence[Face], size: float) -> Upright:
 
 
 def _name(picture: Picture, faces: Sequence[Face]) -> dict[str, tuple[Look, ...]]:
-    seen, flanks = [Look.of(face.pips) for face in faces], [face.flank(picture) for face in faces]
+    seen, sides = [Look.of(face.pips) for face in faces], flanks(picture, faces)
     lights = Lights.unknown()
-    costs = colours.misfits(seen, colours.USUAL, lights, flanks)
+    costs = colours.misfits(seen, colours.USUAL, lights, sides)
     looks: dict[str, tuple[Look, ...]] = {}
+    veils = []
     for n, named in enumerate(colours.name_all(costs, lights, COLOURS, np.full(len(seen), 1e6))):
-        if named.colour is not None:
-            looks[named.colour] = (seen[n] if named.colour == "white" else seen[n].unveiled(flanks[n]),)
+        if named.colour == "white":
+            veils.append(1.0 if seen[n].washed_out else 0)
+            looks["white"] = (seen[n],)
+        elif named.colour is not None:
+            veils.append(seen[n].veil(sides[n]))
+            looks[named.colour] = (seen[n] if veils[-1] > _MOST_VEIL else seen[n].unveiled(sides[n]),)
     _require(len(looks) == len(COLOURS), Flaw.ALIKE)
     apart = _confusion(looks)
     _require(bool((apart + apart.T + np.eye(len(looks)) * 99 > SURE_MARGIN).all()), Flaw.ALIKE)
-    _require(not any(looks[name][0].whited_out for name in COLOURS if name != "white"), Flaw.GLARE)
+    _require(max(veils) <= _MOST_VEIL, Flaw.GLARE)
     return looks
 
 
@@ -102,10 +114,11 @@ def learn(profile: Profile, picture: Picture, die: SeenDie, colour: str) -> Prof
     The taught look stays for good. A second one moves towards the die, but never so far that another
     taught die becomes hard to tell from it. So no run of wrong corrections can ruin the profile.
     """
-    faces = read_faces(picture, [Spot(die.x, die.y, die.size)], profile.scaled_to(picture).upright)
+    pyramid = Pyramid(picture)
+    faces = read_faces(pyramid, [Spot(complex(die.x, die.y), die.size)], profile.scaled_to(picture).upright)
     if not faces or not profile.fits(picture):
         return profile
-    seen = np.array([faces[0].pips.body, faces[0].pips.paint]) / profile.tray.compare(picture, faces).gain
+    seen = np.array([faces[0].pips.body, faces[0].pips.paint]) / Change(profile.tray, pyramid).gain
     taught, last = profile.looks[colour][0], profile.looks[colour][-1]
     start = np.array([last.body, last.paint])
     least = np.minimum(

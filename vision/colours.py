@@ -1,12 +1,13 @@
 """Names the dice's colours for a throw as a whole: each colour once at most, all under the same light.
 
-Costs are negative log likelihoods: a difference of 5 is odds of about 150 to 1.
+Costs are negative log likelihoods: a difference of 4 is odds of about 50 to 1.
 """
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from vision.networks import Array
 from vision.reading import COLOURS
 
 GAMMA = 2.2
-SURE_MARGIN = 5.0
+SURE_MARGIN = 4.0
 # Less than SURE_MARGIN, so that being awaited never makes a die sure of a colour that it fits worse.
 _MISSING, STRANGER = 3.0, 16.0
 _WRONG_PIPS = 4.0
@@ -33,16 +34,20 @@ class Look:
         return cls(pips.body, pips.paint)
 
     @property
-    def whited_out(self) -> bool:
-        """Whether this could be a die of any colour that mirrors a lamp."""
-        return min(self.body) > 0.8
+    def washed_out(self) -> bool:
+        """No die has light pips on a pale body, unless it mirrors a lamp."""
+        return min(self.body) > max(0.6, 0.85 * max(self.body)) and min(self.paint[1:]) > 0.55
 
-    def unveiled(self, flank: Colour) -> Look:
+    def veil(self, flank: Array) -> float:
+        """Return how much less colourful the top is than the die's flanks: 1 if nothing is left of it."""
+        of_top, of_side = _colourfulness(np.array([self.body, flank])).tolist()
+        return 1 if min(self.body) > 0.8 or self.washed_out else of_side - of_top if of_side >= 0.35 else 0
+
+    def unveiled(self, flank: Array) -> Look:
         """Take out as much white as makes the top as colourful as the die's flanks."""
-        top, side = np.array([self.body, flank]) ** GAMMA
-        of_top, of_side = _colourfulness(np.array([self.body, flank]))
-        if of_side < max(of_top + 0.06, 0.35) or self.whited_out:
+        if self.veil(flank) < 0.06:
             return self
+        top, side = np.array([self.body, flank]) ** GAMMA
         share = side.min() / side.max()
         veil = (top.min() - share * top.max()) / (1 - share)
         bare = np.maximum(top - veil, side * min(1, top.max() / side.max()) * 0.8)
@@ -83,9 +88,9 @@ class Lights:
 
 
 # Each die may also lie in shade or sun, and mirror more or less of a lamp than when it was taught.
-_GLARES = (-0.14, -0.07, -0.03, -0.012, 0, 0.008, 0.02, 0.04, 0.07, 0.12, 0.2, 0.32, 0.5, 0.8)
+# Below 0, a glare is the share of the taught look's own paleness that is gone.
+_GLARES = (-1, -0.9, -0.7, -0.4, -0.15, 0, 0.008, 0.02, 0.04, 0.07, 0.12, 0.2, 0.32, 0.5, 0.8)
 _SHADE, _GLARE = (grid.ravel().astype(np.float32) for grid in np.meshgrid(np.arange(-13, 7) * 0.08, _GLARES))
-_LOCAL_COST = 4 * abs(_SHADE) + np.where(_GLARE < 0, 12, 7) * np.sqrt(abs(_GLARE))
 _WHITED_OUT, _MOST_FLANK = 10.0, 12.0
 
 
@@ -93,32 +98,28 @@ def misfits(
     seen: Sequence[Look],
     known: Mapping[str, Sequence[Look]],
     lights: Lights,
-    flanks: Sequence[Colour] = (),
+    flanks: Array | None = None,
     ground: Colour = (1, 1, 1),
 ) -> Array:
     """Return the cost of each colour for each die under each light: (lights, dice, colours)."""
     looks = [look for name in COLOURS for look in known[name]]
-    bodies = np.array([look.body for look in looks], np.float32) ** GAMMA
-    lit = bodies[:, None] * np.exp(GAMMA * _SHADE)[:, None] + _GLARE[:, None] * bodies.max()
-    expected = np.minimum(lit.clip(0) ** (1 / GAMMA) * lights.gains[:, None, None].astype(np.float32), 1)
+    bodies = tuple(look.body for look in looks)
+    expected = _expected(bodies, lights)
     tops = np.array([look.body for look in seen], np.float32).reshape(-1, 3)
-    costs = _distances(expected, tops, lights.tolerance, _LOCAL_COST)
-    if flanks:  # a top that is far paler than its flanks mirrors a lamp, and says less
-        sides = np.array(flanks, np.float32)
-        untinted = sides / (
-            0.5 + 0.5 * np.array(ground, np.float32) / (max(ground) + 1e-3)
-        )  # by the felt's light
-        veil = np.minimum(_colourfulness(sides), _colourfulness(untinted)) - _colourfulness(tops)
-        if veil.max() > 0.08:
-            priors, veil = _LOCAL_COST - 3.5 * abs(_SHADE), ((veil - 0.08) / 0.15).clip(0, 1)[:, None]
-            by_flank = np.minimum(
-                *(_distances(expected, s, 1.6 * lights.tolerance, priors) for s in (sides, untinted))
-            )
+    costs = _distances(expected, tops, lights.tolerance, 1)
+    if (sides := flanks) is not None:  # a top that is far paler than its flanks mirrors a lamp, and says less
+        untinted = sides / np.array([0.5 + 0.5 * part / (max(ground) + 1e-3) for part in ground])  # by felt
+        of_sides, of_untinted, of_tops = _colourfulness(np.array([sides, untinted, tops]))
+        veil = np.minimum(of_sides, of_untinted) - of_tops
+        if len(veiled := np.flatnonzero(veil > 0.08)):
+            both = np.vstack([sides[veiled], untinted[veiled]])
+            by_flank = np.minimum(*np.split(_distances(expected, both, 1.6 * lights.tolerance, 1 / 8), 2, 1))
             by_flank = np.minimum(by_flank - by_flank.min(2, keepdims=True), _MOST_FLANK)
-            costs += veil * (0.5 * np.minimum(costs, 2 * _WHITED_OUT) + by_flank - costs)
-    costs = np.minimum(
-        costs, np.array([_WHITED_OUT if look.whited_out else np.inf for look in seen])[:, None]
-    )
+            by_top, share = costs[:, veiled], np.minimum((veil[veiled, None] - 0.08) / 0.15, 1)
+            costs[:, veiled] += share * (0.5 * np.minimum(by_top, 2 * _WHITED_OUT) + by_flank - by_top)
+    as_pale_as_white = np.minimum(0.9 * lights.gains[lights.costs.argmin()] * _white(bodies), 0.8)
+    whited_out = (tops > as_pale_as_white).all(1)  # such a top may be any die that mirrors a lamp
+    costs[:, whited_out] = np.minimum(costs[:, whited_out], _WHITED_OUT)
     costs = costs + _pip_costs(seen, looks, lights)
     return np.minimum.reduceat(costs, np.cumsum([0] + [len(known[name]) for name in COLOURS[:-1]]), axis=2)
 
@@ -131,17 +132,48 @@ def _pip_costs(seen: Sequence[Look], known: Sequence[Look], lights: Lights) -> A
 
 
 def _colourfulness(colours: Array) -> Array:
-    return np.asarray(1 - (colours.min(1) + 0.05) / (colours.max(1) + 0.05))
+    return np.asarray(1 - (colours.min(-1) + 0.05) / (colours.max(-1) + 0.05))
 
 
-def _distances(expected: Array, observed: Array, tolerance: float, priors: Array) -> Array:
-    """Return the least cost over the local lights, as (lights, dice, looks)."""
-    flat = expected.reshape(-1, 3)
-    squares = np.einsum("ic,ic->i", flat, flat) - 2 * observed @ flat.T + (observed**2).sum(1)[:, None]
-    squares /= 2 * (tolerance * (0.45 + 0.75 * observed.max(1)))[:, None] ** 2
-    return np.asarray(
-        (squares.reshape(len(observed), *expected.shape[:3]) + priors).min(3).transpose(1, 0, 2)
-    )
+def _white(bodies: Sequence[Colour]) -> Colour:
+    """Return how white looks here. A set of other dice may have no white one, whatever they are called."""
+    palest = max(bodies, key=min)
+    is_white = min(palest) > 0.5 * max(palest) > 0.35 * max(map(max, bodies))
+    return palest if is_white else (1, 1, 1)
+
+
+@lru_cache(maxsize=4)
+def _locally_lit(bodies: tuple[Colour, ...]) -> tuple[Array, Array]:
+    """Return each body under each local light, and the glare's cost."""
+    linear = np.maximum(np.array(bodies, np.float32).T[..., None] ** GAMMA, 1e-4)
+    white = np.array(_white(bodies), np.float32)[:, None, None] ** GAMMA
+    lamp = white / white.max()  # a mirrored lamp has the white die's colour
+    paleness = (linear / lamp).min(0)
+    paleness[paleness > 0.9 * white.max()] *= 0.3  # that of a white die is mostly its own
+    gone, added = np.maximum(-_GLARE, 0) * paleness, np.maximum(_GLARE, 0)
+    lit = (linear - gone * lamp) * np.exp(GAMMA * _SHADE) + added * linear.max() * lamp
+    return lit.clip(0) ** (1 / GAMMA), 7 * np.sqrt(added + gone / linear.max())
+
+
+def _expected(bodies: tuple[Colour, ...], lights: Lights) -> Array:
+    """Return six terms for each light, body and local light, of which any die's cost is a weighted sum."""
+    terms = np.empty((6, len(lights.gains), len(bodies), len(_SHADE)), np.float32)
+    gains, colours = lights.gains.T.astype(np.float32)[..., None, None], terms[:3]
+    lit, terms[5] = _locally_lit(bodies)
+    np.minimum(np.multiply(lit[:, None], gains, out=colours), 1, out=colours)
+    terms[3], terms[4] = (colours * colours).sum(0), 4 * abs(_SHADE)
+    return terms
+
+
+def _distances(expected: Array, observed: Array, tolerance: float, shade: float) -> Array:
+    """Return the least cost over the local lights, as (lights, dice, looks). `shade` weighs its cost."""
+    weights, rests = [], []
+    for colour in observed.tolist():
+        scale = 0.5 / (tolerance * (0.45 + 0.75 * max(colour))) ** 2
+        weights.append([*(-2 * scale * part for part in colour), scale, shade, 1])
+        rests.append([scale * sum(part * part for part in colour)])
+    sums = np.array(weights, np.float32) @ expected.reshape(len(expected), -1)
+    return np.asarray(sums.reshape(-1, *expected.shape[1:]).min(3).transpose(1, 0, 2) + rests)
 
 
 @dataclass(frozen=True)
@@ -155,23 +187,28 @@ class Named:
 _SETS = np.arange(1 << len(COLOURS))
 _BITS = 1 << np.arange(len(COLOURS))[:, None]
 _HAS = (_SETS & _BITS) > 0
+# For each colour, and then for none: the set before and after a die takes it. -1 is where there is no way.
+_WITHOUT = np.vstack([np.where(_HAS, _SETS ^ _BITS, -1), _SETS])
+_WITH = np.vstack([np.where(_HAS, -1, _SETS | _BITS), _SETS])
 
 
 def name_all(costs: Array, lights: Lights, awaited: Collection[str], stranger: Array) -> list[Named]:
     """Give each die its own colour, or none at the cost `stranger`: exact, over the 64 sets of colours."""
-    before = [np.where(_SETS == 0, lights.costs[:, None], np.inf)]  # the cheapest way to use each set
-    for die, alone in enumerate(stranger):
-        taking = np.where(_HAS, before[-1][:, _SETS ^ _BITS] + costs[:, die, :, None], np.inf)
-        before.append(np.minimum(taking.min(1), before[-1] + alone))
-    absent = _MISSING * np.array([name in awaited for name in COLOURS]) @ ~_HAS
-    after, named = np.tile(absent, (len(lights.costs), 1)), []  # the cheapest way on from each set
-    for die in reversed(range(len(stranger))):
-        taking = np.where(_HAS, np.inf, after[:, _SETS | _BITS] + costs[:, die, :, None])
-        ways = np.concatenate([taking, after[:, None] + stranger[die]], axis=1)
-        totals = (before[die][:, None] + ways).min((0, 2))
-        best, second = np.argsort(totals)[:2]
-        named.append(Named((*COLOURS, None)[best], float(totals[second] - totals[best])))
-        after = ways.min(1)
+    count, choices = len(stranger), np.empty((len(stranger), len(COLOURS) + 1, len(lights.costs), 1))
+    choices[:, :-1, :, 0], choices[:, -1] = costs.transpose(1, 2, 0), stranger[:, None, None]
+    # The cheapest way to use each set with the dice so far, and the cheapest way on from there.
+    before, after = np.full((2, count + 1, len(lights.costs), len(_SETS) + 1), np.inf)
+    before[0, :, 0] = lights.costs
+    after[count, :, :-1] = _MISSING * np.array([name in awaited for name in COLOURS]) @ ~_HAS
+    for die in range(count - 1):
+        before[die + 1, :, :-1] = (before[die].take(_WITHOUT, 1).swapaxes(0, 1) + choices[die]).min(0)
+    named = []
+    for die in reversed(range(count)):
+        ways = after[die + 1].take(_WITH, 1).swapaxes(0, 1) + choices[die]
+        totals = (ways + before[die, :, :-1]).min((1, 2)).tolist()
+        best, second = sorted(totals)[:2]
+        named.append(Named((*COLOURS, None)[totals.index(best)], second - best))
+        after[die, :, :-1] = ways.min(0)
     return _once_each(named[::-1])
 
 
@@ -184,7 +221,7 @@ def _once_each(named: list[Named]) -> list[Named]:
     ]
 
 
-def nearest_names(seen: Sequence[Look], flanks: Sequence[Colour]) -> list[str | None]:
+def nearest_names(seen: Sequence[Look], flanks: Array) -> list[str | None]:
     """Name any number of dice by the nearest of the six colours; None where none is near."""
     lights = Lights.unknown()
     costs = misfits(seen, USUAL, lights, flanks)

@@ -6,9 +6,8 @@ import unicodedata
 from collections.abc import Mapping
 
 import cv2
-import numpy as np
 
-from vision.faces import cut
+from vision.pyramid import Pyramid
 from vision.reading import Picture, Reading, SeenDie
 
 _SURE, _DOUBTFUL, _INK = (255, 255, 255), (0, 190, 255), (20, 20, 20)
@@ -17,7 +16,7 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 def crop(picture: Picture, die: SeenDie, side: int = 96) -> Picture:
     """Return a square picture of one die and a little of its surroundings."""
-    return cut(picture, np.array([die.x, die.y]), np.eye(2) * die.size * 1.9, side)
+    return Pyramid(picture).cut(complex(die.x, die.y), (die.size * 1.9, die.size * 1.9j), side)
 
 
 def draw(picture: Picture, reading: Reading, names: Mapping[str, str] | None = None) -> Picture:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -25,13 +26,16 @@ PLACES: dict[int, Sequence[tuple[float, float]]] = {
     6: _SIX,
 }
 _VARIANTS = [*PLACES.values(), [(-0.85, 0), (0.85, 0)], [(x * 0.85, y * 1.08) for x, y in _SIX]]
+_ODD = 1.0  # of the contrast between pips and body
 _SHIFTS = (-0.035, 0, 0.035)
 _BLURS = np.array([0.01, 0.025, 0.04, 0.055, 0.07, 0.09, 0.12], np.float32)
 
 _STEPS = ((np.arange(SIDE) + 0.5) / SIDE - 0.5).astype(np.float32)
 _X, _Y = np.meshgrid(_STEPS, _STEPS)
 _FLAT = (np.maximum(abs(_X), abs(_Y)) < 0.41) & (np.hypot(_X, _Y) < 0.49)  # the edges and corners are round
+_PIXELS = np.flatnonzero(_FLAT)
 _POINTS = np.column_stack([_X[_FLAT], _Y[_FLAT]])
+_MIDDLE = np.hypot(*_POINTS.T) < 0.14
 
 
 @dataclass(frozen=True)
@@ -42,18 +46,19 @@ class Pips:
     body: Colour
     paint: Colour
     blur: float
+    odd_middle: bool = False  # the middle pip of a 3 or a 5 is unlike the others, as a blot of glare would be
 
     @property
     def value(self) -> int:
-        """The number that fits best, or 0."""
-        return self.fits.index(max(self.fits)) + 1 if self.fits else 0
+        """The number that fits best."""
+        return self.fits.index(max(self.fits)) + 1
 
     def allows(self, value: int) -> bool:
         """Whether this number fits best, and well enough to mean something."""
-        return value == self.value and self.fits[value - 1] > 0.2
+        return value == self.value and self.fits[value - 1] > 0.2 and not self.odd_middle
 
 
-UNSEEN = Pips((), (0, 0, 0), (0, 0, 0), 0)
+UNSEEN = Pips((0,) * 6, (0, 0, 0), (0, 0, 0), 0)
 
 
 @cache
@@ -64,13 +69,14 @@ def _shading() -> Array:
 
 
 def _pattern(rows: Array) -> Array:
-    return np.asarray(rows - rows @ _shading() @ _shading().T)
+    flat = rows.reshape(-1, len(_POINTS))
+    return np.asarray(flat - flat @ _shading() @ _shading().T).reshape(rows.shape)
 
 
 def _templates(outside: Array, blur: Array | float) -> Array:
     """Turn distances from the pips' outlines into patterns of length 1."""
     patterns = _pattern(1 / (1 + np.exp(np.minimum(1.7 * outside / blur, 30))))
-    return np.asarray(patterns / np.linalg.norm(patterns, axis=-1, keepdims=True))
+    return np.asarray(patterns / np.sqrt((patterns * patterns).sum(-1, keepdims=True)))
 
 
 @cache
@@ -88,7 +94,7 @@ def _bank() -> tuple[Array, Array, Array]:
                 outlines.append(away - radius)
                 values += [count] * len(away)
     outside = np.vstack(outlines).astype(np.float32)
-    return _templates(outside, 0.02), outside, np.searchsorted(values, range(1, 7))
+    return _templates(outside, 0.02).T.copy(), outside, np.searchsorted(values, range(1, 7))
 
 
 def fit(squares: Sequence[Array]) -> list[Pips]:
@@ -96,26 +102,39 @@ def fit(squares: Sequence[Array]) -> list[Pips]:
     if not squares:
         return []
     templates, outside, starts = _bank()
-    colours = np.array(squares)[:, _FLAT].astype(np.float32).transpose(0, 2, 1) / 255
+    colours = np.array(squares).reshape(-1, SIDE**2, 3).transpose(0, 2, 1).take(_PIXELS, 2) / np.float32(255)
     patterns = _pattern(colours)
     # Pips differ from the body in some direction of colour; which one, the fit finds by itself.
-    matches = (patterns.reshape(-1, len(_POINTS)) @ templates.T).reshape(len(squares), 3, -1)
+    matches = (patterns.reshape(-1, len(_POINTS)) @ templates).reshape(len(squares), 3, -1)
     found, there = (matches**2).sum(1), (patterns**2).sum((1, 2))[:, None]
     # Glare is white. Where the pips fit better with all grey left out, that fit counts.
     grey_found, grey_there = matches.sum(1) ** 2 / 3, (patterns.sum(1) ** 2).sum(1)[:, None] / 3
     explained, by_hue = found / (there + 1e-6), (found - grey_found) / (there - grey_there + 0.1)
     explained = np.where((by_hue.max(1) > explained.max(1))[:, None], by_hue, explained)
-    fits = np.maximum.reduceat(explained, starts, axis=1)
-    return [
-        _describe(tuple(fits[n].tolist()), colours[n], patterns[n], outside[best])
-        for n, best in enumerate(explained.argmax(1))
-    ]
+    fits, best = np.maximum.reduceat(explained, starts, axis=1), outside[explained.argmax(1)]
+    by_blur = ((_templates(best[:, None], _BLURS[:, None]) @ patterns.transpose(0, 2, 1)) ** 2).sum(2)
+    pips = best < -0.01
+    means = _means(colours, [_darker_body(colours, best), pips, pips & _MIDDLE, pips & ~_MIDDLE])
+    return list(map(_describe, fits.tolist(), means, _BLURS[by_blur.argmax(1)].tolist()))
 
 
-def _describe(fits: tuple[float, ...], colours: Array, pattern: Array, outside: Array) -> Pips:
-    by_blur = ((_templates(outside, _BLURS[:, None]) @ pattern.T) ** 2).sum(1)
-    body = colours[:, outside > min(0.05, outside.max() / 4)]
-    # Glare only adds light, so the darker half of the body is nearer its true colour.
-    darker = body[:, np.argsort(body.min(0))[body.shape[1] // 6 : body.shape[1] * 3 // 5]]
-    paint = colours[:, outside < -0.01].mean(1)
-    return Pips(fits, tuple(darker.mean(1).tolist()), tuple(paint.tolist()), float(_BLURS[by_blur.argmax()]))
+def _describe(fits: list[float], means: list[list[float]], blur: float) -> Pips:
+    body, paint, middle, outer = means
+    odd = fits.index(max(fits)) + 1 in (3, 5) and math.dist(middle, outer) > _ODD * math.dist(body, outer)
+    return Pips(tuple(fits), (body[0], body[1], body[2]), (paint[0], paint[1], paint[2]), blur, odd)
+
+
+def _darker_body(colours: Array, outside: Array) -> Array:
+    """Glare only adds light, so the darker half of the body is nearer its true colour."""
+    body = outside > np.minimum(0.05, outside.max(1, keepdims=True) / 4)
+    levels = np.where(body, colours.min(1), np.inf)
+    ranked, faces, counts = np.sort(levels), np.arange(len(body)), body.sum(1)
+    return np.asarray(
+        (levels >= ranked[faces, counts // 6, None]) & (levels <= ranked[faces, counts * 3 // 5, None])
+    )
+
+
+def _means(colours: Array, parts: list[Array]) -> list[list[list[float]]]:
+    """Return the mean colour of each part of each face."""
+    weights = np.array(parts, np.float32).transpose(1, 0, 2)
+    return list((weights @ colours.transpose(0, 2, 1) / (weights.sum(2, keepdims=True) + 1e-6)).tolist())

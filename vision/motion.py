@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.finding import shrink
 from vision.networks import Array
 from vision.profile import Profile
+from vision.pyramid import shrink
 from vision.reading import Picture, Reading, SeenDie
 
 _DIE_PIXELS = 9  # at least, in the small copy: just enough to see pips change

@@ -1,4 +1,4 @@
-"""The two small networks, run by cv2.dnn, and the conventions that their training shares."""
+"""The three small networks, run by cv2.dnn, and the conventions that their training shares."""
 
 from __future__ import annotations
 
@@ -20,7 +20,9 @@ HEAT, LOG_SIZE, HAND = 0, 1, 2
 MAPS = 3
 
 # The judge sees a square of CROP pixels in which a top face has about CROP_EDGE.
+# The skimmer sees the same square in fewer pixels, and gives the same verdicts.
 CROP, CROP_EDGE = 48, 26
+CROPS = {"judge": CROP, "skimmer": 32}
 IS_DIE, COCKED, STACKED, COVERED = 0, 1, 2, 3
 VALUES, CENTRE, STRETCH, TURN, LEAN = slice(4, 10), slice(10, 12), slice(12, 15), slice(15, 17), slice(17, 19)
 VERDICTS = 19
@@ -36,10 +38,11 @@ _TONES = ((np.log(np.arange(256) + 24) - 4.7) * 1.6).astype(np.float32)
 
 def judge_input(crops: Array) -> Array:
     """Give each crop the same brightness and contrast."""
-    flat = crops.reshape(len(crops), -1).astype(np.float32)
-    flat -= flat.mean(1, keepdims=True)
-    flat /= np.sqrt(np.einsum("ij,ij->i", flat, flat) / flat.shape[1])[:, None] + 4
-    return np.asarray(flat.reshape(crops.shape))
+    levelled = np.empty(crops.shape, np.float32)
+    for crop, out in zip(crops, levelled, strict=True):
+        mean, spread = (figure.item() for figure in cv2.meanStdDev(crop.reshape(len(crop), -1)))
+        cv2.addWeighted(crop, 1 / (spread + 4), crop, 0, -mean / (spread + 4), out, cv2.CV_32F)
+    return levelled
 
 
 def run(name: str, batch: Array) -> Array:
@@ -54,17 +57,10 @@ _turn = threading.Lock()
 
 
 @cache
-def warm_up() -> None:
-    """Load both networks now, so that the first reading is as quick as the others."""
-    for name in ("finder", "judge"):
-        run(name, np.zeros((1, CROP, CROP, 3), np.float32))
-
-
-@cache
 def _network(name: str) -> cv2.dnn.Net:
     return cv2.dnn.readNetFromONNX(np.frombuffer((MODELS / f"{name}.onnx").read_bytes(), np.uint8))
 
 
 def sigmoid(logits: Array) -> Array:
     """Turn logits into chances."""
-    return np.asarray(1 / (1 + np.exp(-np.clip(logits, -30, 30))))
+    return np.asarray(1 / (1 + np.exp(np.minimum(-logits, 30))))

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from statistics import median
 
 import cv2
 import numpy as np
 
 from vision.faces import Face
-from vision.finding import shrink
 from vision.networks import Array
+from vision.pyramid import Pyramid, shrink
 
 _DARKEST = 42  # of 255: below this even the brightest thing drowns in a small sensor's noise
 _MOST_BLUR = 0.065  # in die edges: beyond this the pips of a 6 run together
@@ -21,18 +22,18 @@ def reduced(picture: Array, longest: int) -> Array:
     return shrink(picture, *(max(1, round(side * zoom)) for side in picture.shape[1::-1]))
 
 
-def is_dark(picture: Array, margin: float = 1) -> bool:
+def is_dark(pyramid: Pyramid, margin: float = 1) -> bool:
     """Whether nothing in the picture is bright, apart from specks."""
-    step = max(1, max(picture.shape[:2]) // 160)
-    return int(cv2.blur(np.ascontiguousarray(picture[::step, ::step]), (3, 3)).max()) < _DARKEST * margin
+    small = pyramid.at_least(100 * pyramid.width / max(pyramid.width, pyramid.height))
+    return int(cv2.blur(small, (2, 2)).max()) < _DARKEST * margin
 
 
 def is_blurred(picture: Array, faces: Sequence[Face]) -> bool:
     """Judge by the picture's sharpest edges, which smoothing hardly flattens if they are blurred already."""
-    soft_pips = bool(faces) and np.median([face.pips.blur for face in faces]) > _MOST_BLUR
+    soft_pips = bool(faces) and median(face.pips.blur for face in faces) > _MOST_BLUR
     if not soft_pips and 2 * sum(face.sure for face in faces) > len(faces):
         return False
-    longest = max(picture.shape[:2]) * 28 / np.median([face.size for face in faces]) if soft_pips else 480
+    longest = max(picture.shape[:2]) * 28 / median(face.size for face in faces) if soft_pips else 480
     grey = cv2.cvtColor(reduced(picture, round(longest)), cv2.COLOR_BGR2GRAY).astype(np.float32)
     fine, coarse = (_steepest(cv2.GaussianBlur(grey, (0, 0), blur)) for blur in (0.8, 2.5))
     return bool(((coarse > 1.5) & (fine < (1.65 if soft_pips else 1.5) * coarse)).any())

@@ -5,20 +5,25 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
+from statistics import median
 
 import cv2
 import numpy as np
 
-from vision import colours, finding, networks, quality, stacks
+from vision import colours, finding, layouts, networks, quality, stacks
 from vision.colours import SURE_MARGIN, Lights, Look, Named
-from vision.faces import Face, find_faces, read_faces
+from vision.faces import Face, flanks
 from vision.finding import Spot
+from vision.judging import read_faces
 from vision.networks import FINDER_EDGE, STRIDE, Array
 from vision.profile import Profile
+from vision.pyramid import Pyramid
 from vision.reading import COLOURS, Picture, Problem, Reading, SeenDie, Trouble
+from vision.sweep import find_faces
 from vision.tray import Change
 
-_COCKED_TILT = 0.34  # the sine of 20°
+_COCKED_TILT, _COCKED_IF_HIDDEN = 0.29, 0.34  # the sines of 17° and 20°
 _QUICK_EDGE = 13.5  # where the size is known, the finder can work near its lower limit
 _HAND_AREA = 3.0  # in die faces
 
@@ -50,97 +55,101 @@ class Reader:
             )
         if unknown := set(expect or ()) - set(COLOURS):
             raise ValueError(f"no die is {min(unknown)}")
-        profile = self.profile
-        survey = _survey_any_table(picture) if profile is None else _survey_tray(picture, profile)
-        reading = _conclude(picture, survey, profile, expect)
+        profile, pyramid = self.profile, Pyramid(picture)
+        survey = _survey_any_table(pyramid) if profile is None else _survey_tray(pyramid, profile, expect)
+        reading = _conclude(pyramid, survey, profile, expect)
         if survey.profile is None or not any(problem.kind is Trouble.MISSING for problem in reading.problems):
             return reading
-        wider = _widened(picture, survey)
-        reading = _conclude(picture, wider, profile, expect)
+        wider = _widened(pyramid, survey)
+        reading = _conclude(pyramid, wider, profile, expect)
         missing = [p.colour for p in reading.problems if p.kind is Trouble.MISSING and p.colour]
         suspect = missing and not wider.troubles
-        upper = suspect and stacks.on_top_of(missing, picture, wider.faces, survey.profile, survey.lights)
+        upper = suspect and stacks.on_top_of(missing, pyramid, wider.faces, survey.profile, survey.lights)
         if upper:
-            return _conclude(picture, replace(wider, upper=upper), profile, expect)
+            return _conclude(pyramid, replace(wider, upper=upper), profile, expect)
         return reading
 
 
-def _survey_any_table(picture: Array, *troubles: Trouble) -> _Survey:
-    sweep = find_faces(picture)
-    if _area(sweep.hand > 0.55) > 3 * _HAND_AREA * (FINDER_EDGE / STRIDE) ** 2:
+@cache
+def warm_up() -> None:
+    """Load the networks and make the layouts now, so that the first reading is as quick as the others."""
+    for name, side in {"finder": networks.CROP, **networks.CROPS}.items():
+        networks.run(name, np.zeros((1, side, side, 3), np.float32))
+    layouts.fit([np.zeros((layouts.SIDE, layouts.SIDE, 3), np.uint8)])
+
+
+def _survey_any_table(pyramid: Pyramid, *troubles: Trouble) -> _Survey:
+    sweep = find_faces(pyramid)
+    if _has_patch(sweep.hand > 0.55, 3 * _HAND_AREA * (FINDER_EDGE / STRIDE) ** 2):
         troubles = (*troubles, Trouble.HAND)
     return _Survey(sweep.faces, list(troubles), Lights.unknown(), disputed=sweep.disputed)
 
 
-def _survey_tray(picture: Array, profile: Profile) -> _Survey:
-    if not profile.fits(picture):
-        return _survey_any_table(picture, Trouble.CAMERA_MOVED)
-    profile = profile.scaled_to(picture)
-    tray, (rows, columns) = profile.tray, profile.tray.box(picture, 1.2 * profile.die_size)
-    found = finding.search(picture[rows, columns], _QUICK_EDGE / profile.die_size)
-    spots = [Spot(spot.x + columns.start, spot.y + rows.start, spot.size) for spot in found.spots]
-    spots += [_above(spot, profile) for spot in spots if _is_steep(spot, profile)]
-    faces = read_faces(picture, spots, profile.upright)
-    change = tray.compare(picture, faces)
-    sizes = [face.size / profile.die_size for face in faces if face.sure]
-    faces = _plausible(picture, faces, profile, change)
-    zoom = tray.floor.shape[1] / picture.shape[1]
-    step = picture[rows, columns].shape[1] / found.hand.shape[1] * zoom
-    placing = np.array([[step, 0, columns.start * zoom], [0, step, rows.start * zoom]])
-    hand = cv2.warpAffine(found.hand, placing, tray.floor.shape[::-1]) > 0.6
-    face_area = (profile.die_size * zoom) ** 2
-    hidden = _area(hand & change.differs & tray.floor) > _HAND_AREA * face_area
+def _survey_tray(pyramid: Pyramid, profile: Profile, expect: Sequence[str] | None) -> _Survey:
+    if not profile.fits(pyramid.picture):
+        return _survey_any_table(pyramid, Trouble.CAMERA_MOVED)
+    profile = profile.scaled_to(pyramid.picture)
+    tray, change = profile.tray, Change(profile.tray, pyramid)
+    # Searching only what has changed is safe where a die that it overlooks would be missed.
+    within = change.places() if expect else tray.surroundings
+    found = finding.search(pyramid, _QUICK_EDGE / profile.die_size, within=within)
+    spots = found.spots + [_above(spot, profile) for spot in found.spots if _is_steep(spot, profile)]
+    faces = read_faces(pyramid, spots, profile.upright)
+    beside, sizes = change.beside(faces), [face.size / profile.die_size for face in faces if face.sure]
+    hand_area = _HAND_AREA * (profile.die_size * tray.floor.shape[1] / pyramid.width) ** 2
     troubles = [Trouble.DARK] if change.gain.max() < 0.3 else []
-    if hidden:
+    if _has_patch((cv2.resize(found.hand, tray.floor.shape[::-1]) > 0.6) & beside.differs, hand_area):
         troubles.append(Trouble.HAND)
-    elif change.moved or (len(sizes) > 2 and not 0.75 < np.median(sizes) < 1.3):
+    elif beside.moved or (len(sizes) > 2 and not 0.75 < median(sizes) < 1.3):
         troubles.append(Trouble.CAMERA_MOVED)
-    elif _area(change.recoloured & tray.floor) > _HAND_AREA * face_area:
+    elif _has_patch(beside.recoloured, hand_area):
         troubles.append(Trouble.HAND)
-    return _Survey(faces, troubles, Lights.near(change.gain), profile, change)
+    return _Survey(_plausible(faces, profile, change), troubles, Lights.near(change.gain), profile, change)
 
 
 def _is_steep(spot: Spot, profile: Profile) -> bool:
-    return math.hypot(*profile.upright.lean(np.array([spot.x, spot.y]))) > 0.7
+    return abs(profile.upright.lean(spot.place)) > 0.7
 
 
 def _above(spot: Spot, profile: Profile) -> Spot:
     """Return where the top face is, if the finder has picked a side."""
-    x, y = profile.upright.lean(np.array([spot.x, spot.y])) * 0.8 * profile.die_size
-    return Spot(spot.x - x, spot.y - y, spot.size)
+    return Spot(spot.place - profile.upright.lean(spot.place) * 0.8 * profile.die_size, spot.size)
 
 
-def _plausible(picture: Array, faces: list[Face], profile: Profile, change: Change) -> list[Face]:
+def _plausible(faces: list[Face], profile: Profile, change: Change) -> list[Face]:
     """Drop the cloth's own pattern, and what is no clear die and has the wrong size."""
     return [
         face
         for face in faces
-        if change.at(picture, face) > (0.05 if face.sure else 0.2)
+        if change.at(face) > (0.05 if face.sure else 0.2)
         and (face.sure or 0.65 < face.size / profile.die_size < 1.4)
     ]
 
 
-def _widened(picture: Array, survey: _Survey) -> _Survey:
+def _widened(pyramid: Pyramid, survey: _Survey) -> _Survey:
     """A die is missing: look harder, and beyond the tray."""
     profile, change = survey.profile, survey.change
     if profile is None or change is None:
         return survey
-    spots = finding.search(picture, 1.2 * FINDER_EDGE / profile.die_size, least=0.05).spots
-    new = [s for s in spots if all(math.dist((s.x, s.y), f.centre) > 0.7 * f.size for f in survey.faces)]
-    faces = _plausible(picture, read_faces(picture, new[:12], profile.upright), profile, change)
+    spots = finding.search(pyramid, 1.2 * FINDER_EDGE / profile.die_size, least=0.05).spots
+    new = [s for s in spots if all(abs(s.place - face.centre) > 0.7 * face.size for face in survey.faces)]
+    faces = _plausible(read_faces(pyramid, new[:12], profile.upright), profile, change)
     faces = [face for face in faces if all(face.distance(old) > 0.6 * old.size for old in survey.faces)]
     return replace(survey, faces=survey.faces + faces)
 
 
-def _area(mask: Array) -> int:
-    """Return the area of the largest patch, without its threads."""
+def _has_patch(mask: Array, area: float) -> bool:
+    """Whether one patch is larger than this, without its threads."""
+    if np.count_nonzero(mask) <= area:
+        return False
     solid = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-    return int(cv2.connectedComponentsWithStats(solid)[2][1:, cv2.CC_STAT_AREA].max(initial=0))
+    return bool(cv2.connectedComponentsWithStats(solid)[2][1:, cv2.CC_STAT_AREA].max(initial=0) > area)
 
 
 def _conclude(
-    picture: Array, survey: _Survey, profile: Profile | None, expect: Sequence[str] | None
+    pyramid: Pyramid, survey: _Survey, profile: Profile | None, expect: Sequence[str] | None
 ) -> Reading:
+    picture = pyramid.picture
     faces, problems, dice = survey.faces, [Problem(trouble) for trouble in survey.troubles], []
     inside = [survey.profile is None or survey.profile.tray.holds(picture, face) for face in faces]
     any_dice = profile is None and expect is None
@@ -158,7 +167,7 @@ def _conclude(
             elif name.margin < SURE_MARGIN:
                 troubles.append(Trouble.DOUBTFUL_COLOUR)
             problems += [Problem(trouble, name.colour) for trouble in troubles]
-            x, y = face.centre.tolist()
+            x, y = face.centre.real, face.centre.imag
             dice.append(SeenDie(name.colour, face.value, x, y, face.size, not troubles, face.likely))
     seen = {die.colour for die in dice}
     problems += [Problem(Trouble.MISSING, colour) for colour in expect or () if colour not in seen]
@@ -166,7 +175,7 @@ def _conclude(
         problems.append(Problem(Trouble.DOUBTFUL_NUMBER))
     if not dice and not expect:
         problems.append(Problem(Trouble.MISSING))
-    if quality.is_dark(picture):
+    if quality.is_dark(pyramid):
         problems.append(Problem(Trouble.DARK))
     elif Trouble.HAND not in survey.troubles and quality.is_blurred(picture, faces):
         problems.append(Problem(Trouble.BLURRED))
@@ -180,13 +189,13 @@ def _names(
     picture: Array, survey: _Survey, profile: Profile | None, expect: Sequence[str] | None, inside: list[bool]
 ) -> list[Named]:
     looks = [Look.of(face.pips) for face in survey.faces]
-    flanks = [face.flank(picture) for face in survey.faces]
     if not looks:
         return []
+    sides = flanks(picture, survey.faces)
     if profile is None and expect is None:
-        return [Named(name, math.inf) for name in colours.nearest_names(looks, flanks)]
+        return [Named(name, math.inf) for name in colours.nearest_names(looks, sides)]
     known, ground = (profile.looks, profile.tray.colour) if profile else (colours.USUAL, (1.0, 1.0, 1.0))
-    costs = colours.misfits(looks, known, survey.lights, flanks, ground)
+    costs = colours.misfits(looks, known, survey.lights, sides, ground)
     # What may be no die, or lies beside the tray, doesn't take a colour from a die in it.
     likely = [held and face.believable for face, held in zip(survey.faces, inside, strict=True)]
     costs += np.where(likely, 0, 8)[:, None]
@@ -195,21 +204,24 @@ def _names(
 
 def _troubles(picture: Array, survey: _Survey, face: Face) -> list[Trouble]:
     """Return the first thing that is wrong with one die, if any is."""
-    if face is survey.upper or face.chance(networks.STACKED) > 0.95:
+    if face is survey.upper or face.chance(networks.STACKED) > 0.985:
         return [Trouble.STACKED]
-    if _is_cocked(face, survey.profile):
+    if _is_cocked(face, survey):
         return [Trouble.COCKED]
-    if min(*face.centre, *(picture.shape[1::-1] - face.centre)) < 0.42 * face.size:
+    x, y = face.centre.real, face.centre.imag
+    if min(x, y, picture.shape[1] - x, picture.shape[0] - y) < 0.42 * face.size:
         return [Trouble.OUTSIDE]
-    vouched_for = survey.profile is not None or not face.may_be_a_mark  # by its size and colour
-    return [] if face.sure and vouched_for else [Trouble.DOUBTFUL_NUMBER]
+    # With a profile, its size and colour vouch for its being a die.
+    is_a_die = face.chance(networks.IS_DIE) > 0.6 if survey.profile else face.sure and not face.may_be_a_mark
+    return [] if face.counted and is_a_die else [Trouble.DOUBTFUL_NUMBER]
 
 
-def _is_cocked(face: Face, profile: Profile | None) -> bool:
+def _is_cocked(face: Face, survey: _Survey) -> bool:
     """A profile knows how a flat die looks from here. Without one, only shadows and neighbours tell."""
-    chance = face.chance(networks.COCKED)
-    if profile is None:
+    chance, profile, change = face.chance(networks.COCKED), survey.profile, survey.change
+    if profile is None or change is None:
         return chance > 0.7
-    slant = math.hypot(*profile.upright.lean(face.centre))
-    trust = min(0.7, max(0.15, 0.96 - 1.3 * slant))  # seen from the side, every die looks a little cocked
-    return profile.upright.tilt(face) + trust * chance > _COCKED_TILT
+    # A die of the floor's colour hides its sides, and its shadow may pass for one.
+    parts = zip(face.pips.body, profile.tray.colour, change.gain.tolist(), strict=True)
+    hidden = all(abs(math.log((body + 0.1) / (floor * gain + 0.1))) < 0.3 for body, floor, gain in parts)
+    return profile.upright.tilt(face) + 0.1 * chance > (_COCKED_IF_HIDDEN if hidden else _COCKED_TILT)

@@ -9,24 +9,23 @@ import numpy as np
 
 from vision import colours, networks
 from vision.colours import Lights, Look
-from vision.faces import Face, cut
-from vision.networks import Array
+from vision.faces import Face
 from vision.profile import Profile
+from vision.pyramid import Pyramid
 from vision.reading import COLOURS
 
 _CELLS, _SPAN = 15, 2.1  # a grid of samples, so many die edges wide
-_GRID = np.stack(np.meshgrid(*[((np.arange(_CELLS) + 0.5) / _CELLS - 0.5) * _SPAN] * 2), axis=-1).reshape(
-    -1, 2
-)
+_STEPS = ((np.arange(_CELLS) + 0.5) / _CELLS - 0.5) * _SPAN
+_GRID = (_STEPS + 1j * _STEPS[:, None]).ravel()
 _LEAST_CELLS = 3
 _NO_PIPS = (0.0, 0.0, 0.0)
 
 
 def on_top_of(
-    missing: Collection[str], picture: Array, faces: Sequence[Face], profile: Profile, lights: Lights
+    missing: Collection[str], pyramid: Pyramid, faces: Sequence[Face], profile: Profile, lights: Lights
 ) -> Face | None:
     """Return the face of the die that lies on one of the missing dice, if one does."""
-    counts = [_peeping(missing, picture, face, faces, profile, lights) for face in faces]
+    counts = [_peeping(missing, pyramid, face, faces, profile, lights) for face in faces]
     scores = [
         count + 5 * face.chance(networks.STACKED) ** 2 for count, face in zip(counts, faces, strict=True)
     ]
@@ -35,7 +34,7 @@ def on_top_of(
 
 def _peeping(
     missing: Collection[str],
-    picture: Array,
+    pyramid: Pyramid,
     face: Face,
     faces: Sequence[Face],
     profile: Profile,
@@ -43,22 +42,24 @@ def _peeping(
 ) -> int:
     """Count the samples around a die's foot that are neither ground nor a known die, but a missing colour."""
     light = Lights(lights.gains[lights.costs.argmin()][None], np.zeros(1), 1.3 * lights.tolerance)
-    foot, span = (
-        face.centre + profile.upright.lean(face.centre) * face.size * 1.2,
-        np.eye(2) * _SPAN * face.size,
+    foot, span = face.centre + profile.upright.lean(face.centre) * face.size * 1.2, _SPAN * face.size
+    seen = cv2.resize(pyramid.cut(foot, (span, span * 1j), 2 * _CELLS), (_CELLS, _CELLS))
+    zoom, half = profile.tray.empty.shape[1] / pyramid.width, 0.5 + 0.5j
+    bare = Pyramid(profile.tray.empty).cut(
+        (foot + half) * zoom - half, (span * zoom, span * zoom * 1j), _CELLS
     )
-    seen = cv2.resize(cut(picture, foot, span, 3 * _CELLS), (_CELLS, _CELLS), interpolation=cv2.INTER_AREA)
-    zoom = profile.tray.empty.shape[1] / picture.shape[1]
-    ground = cut(profile.tray.empty, (foot + 0.5) * zoom - 0.5, span * zoom, _CELLS) * light.gains[0]
+    ground = bare * light.gains[0]
     ratios = np.log((seen + 12.0) / (ground + 12)).reshape(-1, 3)
     free = (np.ptp(ratios, axis=1) > 0.15 + 0.35 * abs(ratios.mean(1))) | (
         ratios.mean(1) > 0.2
     )  # no mere shadow
-    free &= np.hypot(*_GRID.T) < _SPAN / 2
+    free &= abs(_GRID) < _SPAN / 2
     for die in faces:
         for depth in (0, 0.5, 1):
             offsets = foot + _GRID * face.size - die.centre - depth * die.lean * die.size
-            free &= abs(offsets @ np.linalg.pinv(die.axes).T).max(1) > 0.58
+            free &= (
+                np.maximum(*(abs((offsets * np.conj(edge)).imag) for edge in die.edges)) > 0.58 * die.size**2
+            )
     if not free.any():
         return 0
     samples = [Look(tuple(colour), _NO_PIPS) for colour in (seen.reshape(-1, 3)[free] / 255).tolist()]

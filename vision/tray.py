@@ -11,29 +11,66 @@ import cv2
 import numpy as np
 
 from vision.faces import Face
-from vision.finding import shrink
 from vision.layouts import Colour
 from vision.networks import Array
+from vision.pyramid import Pyramid, shrink
 
 DIE_PIXELS = 6  # a die's edge in the small picture of the empty tray
 _NUDGE = 0.7  # in die edges: a tray that is pushed less far than this hasn't moved
+_UNMOVED = 0.9  # edges that match this well in place are not tried elsewhere
+_FAINTEST = 0.12  # in log brightness. A fainter die is found only when it is missed
 _LOGS = np.log(np.arange(256) + 12).astype(np.float32)
 
 
-@dataclass(frozen=True, eq=False)
 class Change:
-    """`gain` is the light now, against the set-up's. The maps have the small picture's size."""
+    """How a picture differs from the empty tray. The maps have the small picture's size.
 
-    gain: Array
-    moved: bool
-    differs: Array  # unlike the empty tray in any way, shadows included
-    recoloured: Array  # unlike it in a way that no shadow explains
-    strength: Array  # how unlike it, in log brightness
+    `gain` is the light now, against the set-up's. `strength` is the other change, in log brightness.
+    """
 
-    def at(self, picture: Array, face: Face) -> float:
+    def __init__(self, tray: Tray, pyramid: Pyramid) -> None:
+        self._tray, self._picture = tray, pyramid.picture
+        self._small = small = pyramid.shrunk(*tray.empty.shape[1::-1])
+        self.gain = _gain(small[::3, ::3], tray.empty[::3, ::3])
+        self._now = cv2.LUT(small, _LOGS)
+        self._unlike = self._now - cv2.LUT(cv2.transform(tray.empty, np.diag(self.gain)), _LOGS)
+        self.strength = cv2.max(*cv2.split(abs(self._unlike))[1:])  # blue is the noisiest
+
+    def at(self, face: Face) -> float:
         """Return how much has changed where a face is. What was there in the empty tray is no die."""
-        x, y = ((face.centre + 0.5) * self.strength.shape[1] / picture.shape[1]).astype(int).clip(0)
+        place = (face.centre + (0.5 + 0.5j)) * self.strength.shape[1] / self._picture.shape[1]
+        x, y = max(0, int(place.real)), max(0, int(place.imag))
         return float(self.strength[max(0, y - 3) : y + 4, max(0, x - 3) : x + 4].max(initial=0))
+
+    def places(self) -> Array:
+        """Mark where something may have been put into the tray, or on its rim."""
+        changed = cv2.threshold(self.strength, _FAINTEST, 1, cv2.THRESH_BINARY)[1]
+        return np.asarray((cv2.blur(changed, (3, 3)) > 0.3) & self._tray.surroundings, np.uint8)
+
+    def beside(self, faces: Sequence[Face]) -> Beside:
+        """Tell what has changed apart from these dice."""
+        free = 1 - footprints(self._small, self._picture, faces, 1.0)
+        blue, green, red = cv2.split(cv2.blur(self._unlike, (3, 3)))
+        most, least = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
+        differs, recoloured = cv2.max(most, -least) > 0.1, most - least > 0.3 + 0.225 * abs(most + least)
+        floor = free & self._tray.floor
+        moved = _moved(_edges(self._now) * free, self._tray.edges * free)
+        return Beside(moved, differs & floor, recoloured & floor)
+
+
+@dataclass(frozen=True, eq=False)
+class Beside:
+    """Whether the tray has moved, and where its free floor is unlike the empty one."""
+
+    moved: bool
+    differs: Array  # in any way, shadows included
+    recoloured: Array  # in a way that no shadow explains
+
+
+def _gain(now: Array, then: Array) -> Array:
+    ratios = ((now + np.float32(2)) / (then + np.float32(2))).reshape(-1, 3).T.copy()
+    middle = ratios.shape[1] // 2
+    return np.asarray(np.partition(ratios, middle)[:, middle], float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +94,15 @@ class Tray:
         return mask
 
     @cached_property
+    def surroundings(self) -> Array:
+        """The floor, and as far beyond it as a die's top face may stand out."""
+        return np.asarray(cv2.dilate(self.floor, np.ones((2 * DIE_PIXELS + 3,) * 2, np.uint8)))
+
+    @cached_property
+    def edges(self) -> Array:
+        return _edges(cv2.LUT(self.empty, _LOGS))
+
+    @cached_property
     def colour(self) -> Colour:
         """The floor's usual colour."""
         blue, green, red = (np.median(self.empty[self.floor > 0], axis=0) / 255).tolist()
@@ -71,49 +117,30 @@ class Tray:
     def holds(self, picture: Array, face: Face) -> bool:
         """Whether a die is in the tray. The rim hides some floor, and a top face stands out beyond it."""
         corners = (self.outline * picture.shape[1::-1]).astype(np.float32)
-        return cv2.pointPolygonTest(corners, face.centre.tolist(), True) > -0.9 * face.size
-
-    def compare(self, picture: Array, faces: Sequence[Face]) -> Change:
-        """Compare a picture with the empty tray, apart from its dice."""
-        small = shrink(picture, *self.empty.shape[1::-1])
-        free = 1 - footprints(small, picture, faces, 1.0)
-        now, then = cv2.LUT(small, _LOGS), cv2.LUT(self.empty, _LOGS)
-        sample = (slice(None, None, 3),) * 2
-        ratios = (small[sample] + np.float32(2)) / (self.empty[sample] + np.float32(2))
-        gain = np.median(ratios.reshape(-1, 3), axis=0)
-        lit = cv2.LUT(cv2.transform(self.empty, np.diag(gain)), _LOGS)
-        strength = cv2.max(*cv2.split(abs(now - lit))[1:])
-        blue, green, red = cv2.split(cv2.blur(now - lit, (3, 3)))
-        most, least = np.maximum(np.maximum(blue, green), red), np.minimum(np.minimum(blue, green), red)
-        differs, recoloured = (
-            np.maximum(most, -least) > 0.1,
-            most - least > 0.3 + 0.45 * abs(most + least) / 2,
-        )
-        return Change(gain, _moved(now, then, free), differs * free, recoloured * free, strength)
+        return cv2.pointPolygonTest(corners, (face.centre.real, face.centre.imag), True) > -0.9 * face.size
 
 
 def footprints(small: Array, picture: Array, faces: Sequence[Face], radius: float) -> Array:
     """Mark the dice of a picture in a smaller one, as discs with a radius in die edges."""
     mask, zoom = np.zeros(small.shape[:2], np.uint8), small.shape[1] / picture.shape[1]
     for face in faces:
-        x, y = (face.centre + face.lean * face.size / 2) * zoom
-        cv2.circle(mask, (int(x), int(y)), math.ceil(face.size * zoom * radius), (1,), -1)
+        middle = (face.centre + face.lean * face.size / 2) * zoom
+        cv2.circle(mask, (int(middle.real), int(middle.imag)), math.ceil(face.size * zoom * radius), (1,), -1)
     return mask
 
 
-def _edges(logs: Array, free: Array) -> Array:
-    fine = cv2.GaussianBlur(logs, (0, 0), 1) - cv2.blur(logs, (9, 9))
-    return np.asarray(cv2.transform(fine, np.full((1, 3), 1 / 3)).clip(-0.15, 0.15) * free)
+def _edges(logs: Array) -> Array:
+    level = cv2.transform(logs, np.full((1, 3), 1 / 3))
+    return np.asarray((cv2.GaussianBlur(level, (7, 7), 1) - cv2.blur(level, (9, 9))).clip(-0.15, 0.15))
 
 
-def _moved(now: Array, then: Array, free: Array) -> bool:
+def _moved(now: Array, then: Array) -> bool:
     """The tray has moved if its edges match better elsewhere, or nowhere. A bare table can't tell."""
-    now, then = _edges(now, free), _edges(then, free)
-    if then.std() < 0.008:
+    best_possible = cv2.norm(now) * cv2.norm(then) + 1e-6
+    if cv2.norm(then) < 0.008 * math.sqrt(then.size) or np.vdot(now, then) > _UNMOVED * best_possible:
         return False
     reach, nudge = 3 * DIE_PIXELS, round(_NUDGE * DIE_PIXELS)
-    matches = cv2.matchTemplate(np.pad(now, reach), then, cv2.TM_CCORR)
-    matches = matches / (np.linalg.norm(now) * np.linalg.norm(then) + 1e-6)
+    matches = cv2.matchTemplate(np.pad(now, reach), then, cv2.TM_CCORR) / best_possible
     in_place = matches[reach - nudge : reach + nudge + 1, reach - nudge : reach + nudge + 1].max()
     return bool(in_place < 0.35 or matches.max() > in_place + 0.05)
 
@@ -124,10 +151,11 @@ def learn_tray(picture: Array, faces: Sequence[Face], empty: Array | None) -> Tr
     size = [max(16, round(side * zoom)) for side in picture.shape[1::-1]]
     small = shrink(picture, *size)
     if empty is None:
-        bare = cv2.inpaint(small, footprints(small, picture, faces, 1.2), 3, cv2.INPAINT_TELEA)
+        # Beside the rim its colour is smeared in, so each patch must stay smaller than a hand.
+        bare = cv2.inpaint(small, footprints(small, picture, faces, 0.8), 3, cv2.INPAINT_TELEA)
     else:  # under the light in which the colours are learnt
         bare = shrink(empty, *size)
-        bare = cv2.transform(bare, np.diag(np.median(((small + 2.0) / (bare + 2.0)).reshape(-1, 3), axis=0)))
+        bare = cv2.transform(bare, np.diag(_gain(small, bare)))
     return Tray(bare, _outline(bare, footprints(small, picture, faces, 0.5)))
 
 

@@ -10,10 +10,9 @@ from companion.cli import report
 from companion.errors import BadInput
 from companion.troubles import advice
 from vision.drawing import draw
-from vision.networks import warm_up
 from vision.photo import PhotoError, open_photo, save_photo
 from vision.profile import Profile, ProfileError
-from vision.reader import Reader
+from vision.reader import Reader, warm_up
 from vision.reading import COLOURS, Reading
 
 

@@ -27,7 +27,13 @@ def draw_buttons(viewer: Viewer, c: Canvas, row: Rect, looked_at: int | None, wi
     index = last_choice(timeline, _whose(viewer, looked_at)) if _may_undo(viewer) else None
     # Undo keeps its place when redo appears, so that it can be tapped again and again.
     place, row = row.split_right(width, 4)
-    what = _("The correction") if _corrected(viewer) else "" if index is None else _caption(viewer, timeline, index)
+    what = (
+        _("The correction")
+        if _corrected(viewer)
+        else ""
+        if index is None
+        else _caption(viewer, timeline, index)
+    )
     _button(c, "undo", place, _("Undo"), what, partial(undo, viewer, looked_at) if what else None)
     if undone:
         if c.upright:  # the row has no room to spare

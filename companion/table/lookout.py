@@ -145,9 +145,10 @@ class _Watch:
             on_picture(frame.picture)
 
     def _load(self) -> tuple[Watcher, Reader]:
-        from vision.reader import Reader
+        from vision.reader import Reader, warm_up
         from vision.watcher import Watcher
 
+        warm_up()
         reader = Reader(self._profile)
         self._parts = (Watcher(reader), reader)
         self._parts[0].expect(self._expected)

@@ -9,7 +9,7 @@ import pytest
 from tests.vision.pictures import EMPTY, NUMBERS, PROFILE, around, die_in, lit, numbers, shifted, thrown
 from vision.aim import advise
 from vision.calibration import CalibrationError, calibrate, learn, rename
-from vision.colours import Lights, Look, misfits
+from vision.colours import USUAL, Lights, Look, misfits
 from vision.profile import Profile, ProfileError, nearest_first
 from vision.reader import Reader
 from vision.reading import COLOURS, Aim, Flaw, SeenDie
@@ -125,6 +125,20 @@ def test_unfit_pictures_are_refused_with_their_cause(pictures, cause):
     assert refusal.value.cause is cause
 
 
+@pytest.mark.parametrize(
+    ("body", "paint", "washed_out"),
+    [
+        ((0.65, 0.64, 0.71), (0.6, 0.8, 0.9), True),
+        ((0.9, 0.9, 0.9), (0.2, 0.2, 0.2), False),
+        ((0.9, 0.9, 0.9), (0.2, 0.2, 0.8), False),
+        ((0.55, 0.3, 0.85), (0.5, 0.8, 0.9), False),
+    ],
+    ids=["blue under a lamp", "white", "white with a red pip", "pink with gold pips"],
+)
+def test_light_pips_on_a_pale_top_mean_glare(body, paint, washed_out):
+    assert Look(body, paint).washed_out is washed_out
+
+
 def test_other_dice_are_named_by_touch():
     picture = np.ascontiguousarray(thrown()[..., [1, 0, 2]])  # pink turns orange, blue green, yellow magenta
     profile = calibrate(picture)
@@ -156,9 +170,22 @@ def test_wrong_corrections_cannot_ruin_a_profile():
         assert (numbers(reading), reading.sure) == ({c: NUMBERS[c] for c in colours}, True)
 
 
+def test_a_die_that_was_taught_under_a_warm_lamps_glare_is_known_without_it():
+    white, bare = np.array([0.6, 0.75, 0.9]), np.array([0.38, 0.16, 0.14])
+    veiled = (bare**2.2 + 0.25 * white**2.2) ** (1 / 2.2)
+    known = {
+        **USUAL,
+        "white": [Look(tuple(white), (0.1,) * 3)],
+        "blue": [Look(tuple(veiled), (0.4, 0.7, 0.8))],
+    }
+    costs = misfits([Look(tuple(bare), (0.4, 0.7, 0.8))], known, Lights.near(np.ones(3))).min(0)[0]
+    assert COLOURS[costs.argmin()] == "blue"
+    assert costs.min() < 5
+
+
 def test_a_top_that_mirrors_a_lamp_is_named_by_its_flanks():
     whited_out, pink = Look((0.97, 0.95, 0.99), (0.7, 0.8, 0.9)), PROFILE.looks["pink"][0].body
-    costs = misfits([whited_out], PROFILE.looks, Lights.near(np.ones(3)), [pink])
+    costs = misfits([whited_out], PROFILE.looks, Lights.near(np.ones(3)), np.array([pink]))
     assert COLOURS[costs.min(0).argmin()] == "pink"
 
 

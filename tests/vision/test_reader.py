@@ -162,6 +162,15 @@ def test_the_layouts_count_pips_by_themselves(value, body, paint):
     assert np.array(pips.body) * 255 == pytest.approx(body, abs=3)
 
 
+@pytest.mark.parametrize(("middle", "allowed"), [((20, 20, 20), True), ((255, 255, 255), False)])
+def test_a_blot_of_glare_does_not_pass_for_the_middle_pip(middle, allowed):
+    face = np.full((240, 240, 3), (60, 120, 190), np.uint8)
+    for x, y in layouts.PLACES[5]:
+        cv2.circle(face, (120 + 60 * x, 120 + 60 * y), 21, (20, 20, 20) if x else middle, -1)
+    (pips,) = layouts.fit([cv2.resize(face, (layouts.SIDE,) * 2, interpolation=cv2.INTER_AREA)])
+    assert pips.allows(5) is allowed
+
+
 @pytest.mark.parametrize("shape", [(1, 1), (2, 900), (900, 3), (15, 20), (48, 64), (300, 400)])
 def test_noise_of_any_shape_is_never_taken(shape):
     rng = np.random.default_rng(0)

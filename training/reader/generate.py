@@ -12,17 +12,17 @@ from training.reader import scenes, things
 from training.reader.textures import spread
 from training.reader.tracer import Array, Random, Table
 
-SIDE = 256
+SIDE, GLARE = 256, 0.12
 
 
-def _any_table(rng: Random, edge: float) -> Table:
+def _any_table(rng: Random, edge: float, glare: float) -> Table:
     """A scene is a small window of a wider view, so the camera need not point at it."""
     slant = math.radians(rng.uniform(0, 34) if rng.random() < 0.8 else rng.uniform(30, 48))
     around = rng.uniform(-3.14, 3.14) if slant < 0.66 else rng.normal(0, 0.4)
     eye = (things.turn(0, slant) @ things.turn(2, around))[2] * spread(rng, 11, 45)
     pitch = rng.uniform(0, 1) * math.atan2(-eye[1], eye[2])
     table = scenes.set_table(rng, (SIDE, SIDE), edge, eye, pitch)
-    if rng.random() < 0.12:  # a lamp that the top faces mirror
+    if rng.random() < glare:  # a lamp that the top faces mirror
         table.stage["lamps"][0]["at"] = eye * (-1, -1, 1) * rng.uniform(1, 2) + rng.normal(
             0, 0.2 * eye[2], 3
         ) * (1, 1, 0)
@@ -83,10 +83,10 @@ def _scuff(rng: Random, light: Array, labels: Array, edge: float) -> None:
     light += (marks[..., None] / np.float32(255)) ** 2 * 0.8
 
 
-def scene(rng: Random) -> tuple[Array, Array, Array]:
+def scene(rng: Random, glare: float = GLARE) -> tuple[Array, Array, Array]:
     """Return a picture, its dice's labels, and where it shows a hand."""
     edge = spread(rng, 23, 46)
-    table = _any_table(rng, edge)
+    table = _any_table(rng, edge, glare)
     throw = _any_throw(rng, table, edge)
     solids = list(throw.dice)
     for _ in range(rng.choice([0, 1, 2, 4]) if solids else 8):
@@ -112,12 +112,13 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--scenes", type=int, default=4000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--glare", type=float, default=GLARE, help="the share of scenes with a mirrored lamp")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     pictures = np.empty((arguments.scenes, SIDE, SIDE, 3), np.uint8)
     hands, labels = np.empty((arguments.scenes, SIDE // 4, SIDE // 4), np.uint8), []
     for n in trange(arguments.scenes, mininterval=5):
-        pictures[n], dice, hand = scene(np.random.default_rng([arguments.seed, n]))
+        pictures[n], dice, hand = scene(np.random.default_rng([arguments.seed, n]), arguments.glare)
         hands[n], dice["scene"] = hand[2::4, 2::4] * 255, n
         labels.append(dice)
     arguments.folder.mkdir(parents=True, exist_ok=True)

@@ -1,8 +1,9 @@
-"""The two networks' layers. Plain convolutions only: every OpenCV version runs them, and runs them fast."""
+"""The networks' layers. Plain convolutions only: every OpenCV version runs them, and runs them fast."""
 
 from pathlib import Path
 from typing import Any
 
+import onnx
 import torch
 from torch import nn
 
@@ -49,6 +50,45 @@ def judge() -> Any:
     )
 
 
+def skimmer() -> Any:
+    """Gives the judge's verdict from a smaller crop, for a sixth of the work."""
+    return nn.Sequential(
+        *_layer(3, 24, 2, size=4),
+        *_layer(24, 32, 2, size=4),
+        *_layer(32, 32),
+        *_layer(32, 32),
+        *_layer(32, 64, 2),
+        *_layer(64, 64, 2),
+        *_layer(64, 128, size=2, padding=0),
+        *_layer(128, 96, size=1, padding=0),
+        nn.Conv2d(96, VERDICTS, 1),
+    )
+
+
+@torch.no_grad()  # type: ignore[untyped-decorator]
+def restore(network: Any, path: Path, pictures: Any) -> None:
+    """Take an exported network's weights. Its batch norms are worked out anew from some pictures."""
+    graph = onnx.load(path).graph
+    stored = {
+        each.name.removesuffix(".half"): torch.tensor(onnx.numpy_helper.to_array(each)).float()
+        for each in graph.initializer
+    }
+    saved = ([stored[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv")
+    for layer in network.eval():
+        if isinstance(layer, nn.Conv2d):
+            kernels, bias = next(saved)
+            scale = kernels.flatten(1).norm(dim=1) + 1e-6 if layer.bias is None else torch.ones(len(bias))
+            layer.weight[:] = kernels / scale[:, None, None, None]
+            if layer.bias is not None:
+                layer.bias[:] = bias
+        elif isinstance(layer, nn.BatchNorm2d):
+            layer.running_var[:], layer.running_mean[:] = torch.var_mean(pictures, (0, 2, 3))
+            layer.weight[:] = scale * (layer.running_var + layer.eps).sqrt()
+            layer.bias[:] = scale * layer.running_mean + bias
+        pictures = layer(pictures)
+    network.train()
+
+
 def export(network: Any, path: Path) -> None:
     """Write the network as ONNX, its batch norms folded in."""
     free = {0: "count", 2: "rows", 3: "columns"}
@@ -62,3 +102,17 @@ def export(network: Any, path: Path) -> None:
         opset_version=13,
         dynamo=False,
     )
+    _halve(path)
+
+
+def _halve(path: Path) -> None:
+    """Store the weights in 16 bits. OpenCV widens them once, as it loads."""
+    model = onnx.load(path)
+    for weights in model.graph.initializer:
+        name, values = weights.name, onnx.numpy_helper.to_array(weights)
+        weights.CopyFrom(onnx.numpy_helper.from_array(values.astype("float16"), f"{name}.half"))
+        model.graph.node.insert(
+            0, onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT)
+        )
+    onnx.checker.check_model(model, full_check=True)
+    onnx.save(model, path)

@@ -105,15 +105,18 @@ class Scenes:
             weight = 1 - (4 * bumps * unclear[:, None, None]).max(0).clip(0, 1)
         return patch, target, weight
 
-    def crop(self, decoys: Array | None = None) -> tuple[Array, Array]:
-        """Return a crop for the judge and its verdict. `decoys` are places that fooled the finder."""
+    def crop(self, decoys: Array | None = None, well_aimed: bool = False) -> tuple[Array, Array]:
+        """Return a crop for the judge and its verdict. `decoys` are places that fooled the finder.
+
+        `well_aimed` is as with a profile, where few spots are far off or no die at all.
+        """
         rng = self.rng
         target = np.zeros(networks.VERDICTS, np.float32)
-        if rng.random() < 0.24:
+        if rng.random() < (0.1 if well_aimed else 0.24):
             return self._relight(self._no_die(decoys)), target
         scene, index = self.dice[rng.integers(len(self.dice))]
         picture, die = self.scenes[scene][0], self.scenes[scene][1][index]
-        size, care = float(_sizes(die["axes"])), (0.4, 1)[rng.random() < 0.5]
+        size, care = float(_sizes(die["axes"])), (0.4, 1)[rng.random() < (0.15 if well_aimed else 0.5)]
         warp = self._warp(CROP_EDGE / size * math.exp(rng.normal(0, 0.15) * care), die)
         centre = die["at"] + rng.normal(0, 0.11, 2).clip(-0.22, 0.22) * size * care
         axes = warp @ die["axes"] / CROP_EDGE
@@ -127,7 +130,25 @@ class Scenes:
         target[networks.STRETCH] = stretch[0, 0] - 1, stretch[1, 1] - 1, stretch[0, 1]
         target[networks.TURN] = math.cos(4 * angle), math.sin(4 * angle)
         target[networks.LEAN] = warp @ die["lean"] / (CROP_EDGE * _sizes(axes))
-        return self._relight(self._cut(picture, warp, centre, CROP, cv2.BORDER_REPLICATE)), target
+        crop = self._cut(picture, warp, centre, CROP, cv2.BORDER_REPLICATE)
+        if rng.random() < 0.1:
+            crop = self._mottle(crop, (CROP - 1) / 2 + CROP_EDGE * target[networks.CENTRE], CROP_EDGE * axes)
+        return self._relight(crop), target
+
+    def _mottle(self, crop: Array, centre: Array, edges: Array) -> Array:
+        """An uneven, glossy top mirrors a lamp in ragged blots. Pips are hollows, and mostly stay dark."""
+        rng = self.rng
+        corners = centre + np.array([(-1, -1), (-1, 1), (1, 1), (1, -1)]) @ edges.T * rng.uniform(0.36, 0.46)
+        top = cv2.fillConvexPoly(np.zeros((CROP, CROP), np.uint8), corners.round().astype(np.int32), (1,))
+        grids = (rng.standard_normal((cells, cells), np.float32) for cells in rng.integers((3, 10), (9, 26)))
+        bumps = np.add(*(cv2.resize(grid, (CROP, CROP), interpolation=cv2.INTER_CUBIC) for grid in grids))
+        unlike_body = (
+            np.linalg.norm(crop - np.median(crop[top > 0], axis=0), axis=2) if top.any() else 0 * top
+        )
+        flat = (1.5 - 3 * unlike_body / (np.max(unlike_body * top) + 1)).clip(0, 1)
+        blots = ((bumps - rng.uniform(0, 1.8)) * spread(rng, 1, 6)).clip(0, 1) * top * flat
+        shine = cv2.GaussianBlur(blots, (3, 3), rng.uniform(0.3, 0.7))[..., None] * rng.uniform(0.4, 1)
+        return np.asarray(crop + shine * (255 - crop), np.uint8)
 
     def _no_die(self, decoys: Array | None) -> Array:
         """Cut out ground, a side face, one big pip, or the place where dice meet."""

@@ -1,8 +1,8 @@
-"""Train one network: `python -m training.reader.train finder|judge FOLDER --steps N`."""
+"""Train one network: `python -m training.reader.train finder|judge|skimmer FOLDER --steps N`."""
 
 import argparse
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,12 +17,14 @@ from training.reader import networks as layers
 from training.reader.samples import Scenes, is_at_a_die
 from training.reader.tracer import Array
 from vision import finding, networks
+from vision.pyramid import Pyramid
 
 _logistic = partial(functional.binary_cross_entropy_with_logits, reduction="none")
+_HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # emulating it is far slower than float32
 
 
 def _forward(network: Any, pictures: Array) -> Any:
-    with torch.autocast("cpu", torch.bfloat16):
+    with torch.autocast("cpu", torch.bfloat16, enabled=_HAS_BFLOAT16):
         return network(torch.from_numpy(pictures).permute(0, 3, 1, 2)).float()
 
 
@@ -42,9 +44,21 @@ def _finder_losses(network: Any, scenes: Scenes) -> dict[str, Any]:
     }
 
 
-def _judge_losses(network: Any, scenes: Scenes, decoys: Array) -> dict[str, Any]:
-    crops, targets = zip(*(scenes.crop(decoys) for _ in range(64)), strict=True)
-    verdict = _forward(network, networks.judge_input(np.array(crops))).flatten(1)
+def _judged(crops: Sequence[Array], side: int) -> Array:
+    return networks.judge_input(np.array([cv2.resize(crop, (side, side)) for crop in crops]))
+
+
+def _inputs(name: str, scenes: Scenes, count: int) -> Array:
+    if name == "finder":
+        return np.array([networks.finder_input(scenes.patch()[0]) for _ in range(count)])
+    return _judged([scenes.crop()[0] for _ in range(count)], networks.CROPS[name])
+
+
+def _judge_losses(network: Any, scenes: Scenes, decoys: Array, name: str) -> dict[str, Any]:
+    """The skimmer may pass a hard number on to the judge, but it must know a flat die when it sees one."""
+    side, skims = networks.CROPS[name], name == "skimmer"
+    crops, targets = zip(*(scenes.crop(decoys, skims) for _ in range(64)), strict=True)
+    verdict = _forward(network, _judged(crops, side)).flatten(1)
     target = torch.from_numpy(np.array(targets))
     die, error = (
         target[:, networks.IS_DIE],
@@ -61,7 +75,7 @@ def _judge_losses(network: Any, scenes: Scenes, decoys: Array) -> dict[str, Any]
         "flags": 0.6 * ((flags[:, 1:].sum(1) + flags[:, networks.STACKED]) * die).mean(),
         "place": (place * die).mean(),
         "turn": 0.3 * (error[:, networks.TURN].sum(1) * die).mean(),
-        "lean": (error[:, networks.LEAN].sum(1) * die).mean(),
+        "lean": (5 if skims else 1) * (error[:, networks.LEAN].sum(1) * die).mean(),
     }
 
 
@@ -70,9 +84,12 @@ def _decoys(scenes: Scenes) -> Array:
     found = []
     for n in scenes.rng.permutation(len(scenes.scenes))[:6000]:
         picture, dice, _ = scenes.scenes[n]
-        for spot in finding.search(picture, scenes.rng.choice([0.375, 0.5, 0.75, 1]), least=0.07).spots:
-            if not is_at_a_die(dice, np.array([spot.x, spot.y]), spot.size):
-                found.append((n, spot.x, spot.y, spot.size))
+        for spot in finding.search(
+            Pyramid(picture), scenes.rng.choice([0.375, 0.5, 0.75, 1]), least=0.07
+        ).spots:
+            x, y = spot.place.real, spot.place.imag
+            if not is_at_a_die(dice, np.array([x, y]), spot.size):
+                found.append((n, x, y, spot.size))
     return np.array(found)
 
 
@@ -104,11 +121,12 @@ def _fit(
 def main() -> None:
     """Train on the folder's scenes, going on from its checkpoint if there is one, and export the network."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("network", choices=["finder", "judge"])
+    parser.add_argument("network", choices=["finder", *networks.CROPS])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--steps", type=int, default=10000)
     parser.add_argument("--rate", type=float, default=0.003)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--further", action="store_true", help="start from the shipped network")
     parser.add_argument("--out", type=Path, default=networks.MODELS, help="the folder for the ONNX file")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
@@ -119,10 +137,13 @@ def main() -> None:
     checkpoint = arguments.folder / f"{arguments.network}.pt"
     if checkpoint.exists():
         network.load_state_dict(torch.load(checkpoint))
+    elif arguments.further:
+        pictures = torch.from_numpy(_inputs(arguments.network, scenes, 2000)).permute(0, 3, 1, 2)
+        layers.restore(network, networks.MODELS / f"{arguments.network}.onnx", pictures)
     if arguments.network == "finder":
         losses = partial(_finder_losses, network, scenes)
     else:
-        losses = partial(_judge_losses, network, scenes, _decoys(scenes))
+        losses = partial(_judge_losses, network, scenes, _decoys(scenes), arguments.network)
     _fit(network, losses, arguments.steps, arguments.rate, checkpoint)
     layers.export(network, arguments.out / f"{arguments.network}.onnx")
 

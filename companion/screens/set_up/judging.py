@@ -35,6 +35,7 @@ def judge(
     """Judge a picture. `before` is the one judged last; `empty` and `profile` come from earlier steps."""
     from vision import aim, calibration, quality
     from vision.motion import Glance
+    from vision.pyramid import Pyramid
     from vision.reader import Reader
 
     tray = profile if step == "try" else None
@@ -46,7 +47,7 @@ def judge(
         return verdict
     try:
         if step == "empty":
-            if quality.is_dark(picture):
+            if quality.is_dark(Pyramid(picture)):
                 return replace(verdict, wrong=(Flaw.DARK,))
             calibration.check_empty(picture)
             problems = Reader().read(picture).problems

@@ -1,0 +1,65 @@
+import cv2
+import numpy as np
+import pytest
+
+from tests.vision.pictures import EMPTY, NUMBERS, PROFILE, numbers, thrown
+from vision import finding, networks
+from vision.pyramid import Pyramid
+from vision.reader import Reader
+from vision.reading import COLOURS
+from vision.tray import Change
+
+ZOOM = 14 / PROFILE.die_size
+
+
+@pytest.fixture
+def pixels(monkeypatch):
+    """How many pixels each network has been shown."""
+    shown, run = dict.fromkeys(("finder", *networks.CROPS), 0), networks.run
+
+    def counting(name, batch):
+        shown[name] += batch.size // 3
+        return run(name, batch)
+
+    monkeypatch.setattr(networks, "run", counting)
+    return shown
+
+
+@pytest.mark.parametrize("span", [20, 70, 150, 290])
+@pytest.mark.parametrize("turn", [1, 1j, 0.6 - 0.8j])
+def test_a_cut_is_centred_at_every_level_of_the_pyramid(span, turn):
+    ramp = np.dstack(np.meshgrid(np.arange(901.0), np.arange(675.0))).astype(np.float32)
+    square = Pyramid(ramp).cut(410.3 + 333.6j, (span * turn, span * turn * 1j), 21)
+    assert square[10, 10] == pytest.approx((410.3, 333.6), abs=0.3)
+    assert complex(*(square[10, 20] - square[10, 0])) == pytest.approx(span * turn * 20 / 21, abs=0.6)
+
+
+@pytest.mark.parametrize("seed", range(1, 5))
+def test_searching_only_what_has_changed_finds_the_same_dice_for_less(seed, pixels):
+    pyramid = Pyramid(thrown(seed))
+    everywhere, whole = finding.search(pyramid, ZOOM, 0.4).spots, pixels["finder"]
+    within = finding.search(pyramid, ZOOM, 0.4, Change(PROFILE.tray, pyramid).places()).spots
+    assert len(everywhere) == len(within) == 6
+    assert all(any(spot.is_like(other) for other in within) for spot in everywhere)
+    assert pixels["finder"] - whole < whole / 2
+
+
+def test_an_unchanged_tray_is_not_searched(pixels):
+    pyramid = Pyramid(EMPTY)
+    assert finding.search(pyramid, ZOOM, within=Change(PROFILE.tray, pyramid).places()).spots == []
+    assert pixels["finder"] == 0
+
+
+@pytest.mark.parametrize("expect", [None, COLOURS])
+def test_dice_too_faint_to_count_as_a_change_are_still_read(monkeypatch, expect):
+    monkeypatch.setattr(Change, "places", lambda change: np.zeros_like(change.strength, np.uint8))
+    assert numbers(Reader(PROFILE).read(thrown(), expect)) == NUMBERS
+
+
+@pytest.mark.parametrize("large", [0.7, 1, 1.2, 1.6])
+def test_dice_of_half_the_others_size_are_not_overlooked(large):
+    picture = np.full((960, 1700, 3), (34, 30, 28), np.uint8)
+    for zoom, left, seed in ((large, 0, 1), (large / 2, 1100, 2)):
+        tray = cv2.resize(thrown(seed), None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
+        picture[: len(tray), left : left + tray.shape[1]] = tray
+    assert sorted(die.value for die in Reader().read(picture).dice) == sorted([*NUMBERS.values()] * 2)
