@@ -7,7 +7,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-import cv2
 import numpy as np
 
 from vision import layouts, networks
@@ -96,8 +95,7 @@ def _judge(pyramid: Pyramid, views: Sequence[tuple[complex, Edges]], network: st
     if not views:
         return []
     wider, side = CROP / CROP_EDGE, networks.CROPS[network]
-    crops = np.vstack([pyramid.cut(centre, (a * wider, b * wider), CROP) for centre, (a, b) in views])
-    crops = cv2.resize(crops, (side, side * len(views))).reshape(-1, side, side, 3)
+    crops = np.array([pyramid.cut(centre, (a * wider, b * wider), side) for centre, (a, b) in views])
     verdicts = networks.run(network, networks.judge_input(crops)).reshape(len(views), -1).tolist()
     return [_face(*view, verdict) for view, verdict in zip(views, verdicts, strict=True)]
 

@@ -28,7 +28,7 @@ PLACES: dict[int, Sequence[tuple[float, float]]] = {
 _VARIANTS = [*PLACES.values(), [(-0.85, 0), (0.85, 0)], [(x * 0.85, y * 1.08) for x, y in _SIX]]
 _ODD = 1.0  # of the contrast between pips and body
 _SHIFTS = (-0.035, 0, 0.035)
-_BLURS = np.array([0.01, 0.025, 0.04, 0.055, 0.07, 0.09, 0.12], np.float32)
+_BLURS = np.array([0.055, 0.07], np.float32)  # in die edges: at the second, the pips of a 6 run together
 
 _STEPS = ((np.arange(SIDE) + 0.5) / SIDE - 0.5).astype(np.float32)
 _X, _Y = np.meshgrid(_STEPS, _STEPS)
@@ -40,12 +40,12 @@ _MIDDLE = np.hypot(*_POINTS.T) < 0.14
 
 @dataclass(frozen=True)
 class Pips:
-    """`fits` is the share of the face's pattern that each number explains. `blur` is in die edges."""
+    """`fits` is the share of the face's pattern that each number explains."""
 
     fits: tuple[float, ...]
     body: Colour
     paint: Colour
-    blur: float
+    soft: bool  # they look blurred
     odd_middle: bool = False  # the middle pip of a 3 or a 5 is unlike the others, as a blot of glare would be
 
     @property
@@ -58,7 +58,7 @@ class Pips:
         return value == self.value and self.fits[value - 1] > 0.2 and not self.odd_middle
 
 
-UNSEEN = Pips((0,) * 6, (0, 0, 0), (0, 0, 0), 0)
+UNSEEN = Pips((0,) * 6, (0, 0, 0), (0, 0, 0), False)
 
 
 @cache
@@ -115,13 +115,13 @@ def fit(squares: Sequence[Array]) -> list[Pips]:
     by_blur = ((_templates(best[:, None], _BLURS[:, None]) @ patterns.transpose(0, 2, 1)) ** 2).sum(2)
     pips = best < -0.01
     means = _means(colours, [_darker_body(colours, best), pips, pips & _MIDDLE, pips & ~_MIDDLE])
-    return list(map(_describe, fits.tolist(), means, _BLURS[by_blur.argmax(1)].tolist()))
+    return list(map(_describe, fits.tolist(), means, (by_blur[:, 1] > by_blur[:, 0]).tolist()))
 
 
-def _describe(fits: list[float], means: list[list[float]], blur: float) -> Pips:
+def _describe(fits: list[float], means: list[list[float]], soft: bool) -> Pips:
     body, paint, middle, outer = means
     odd = fits.index(max(fits)) + 1 in (3, 5) and math.dist(middle, outer) > _ODD * math.dist(body, outer)
-    return Pips(tuple(fits), (body[0], body[1], body[2]), (paint[0], paint[1], paint[2]), blur, odd)
+    return Pips(tuple(fits), (body[0], body[1], body[2]), (paint[0], paint[1], paint[2]), soft, odd)
 
 
 def _darker_body(colours: Array, outside: Array) -> Array:

@@ -13,7 +13,6 @@ from vision.networks import Array
 from vision.pyramid import Pyramid, shrink
 
 _DARKEST = 42  # of 255: below this even the brightest thing drowns in a small sensor's noise
-_MOST_BLUR = 0.065  # in die edges: beyond this the pips of a 6 run together
 
 
 def reduced(picture: Array, longest: int) -> Array:
@@ -30,7 +29,7 @@ def is_dark(pyramid: Pyramid, margin: float = 1) -> bool:
 
 def is_blurred(picture: Array, faces: Sequence[Face]) -> bool:
     """Judge by the picture's sharpest edges, which smoothing hardly flattens if they are blurred already."""
-    soft_pips = bool(faces) and median(face.pips.blur for face in faces) > _MOST_BLUR
+    soft_pips = 2 * sum(face.pips.soft for face in faces) > len(faces)
     if not soft_pips and 2 * sum(face.sure for face in faces) > len(faces):
         return False
     longest = max(picture.shape[:2]) * 28 / median(face.size for face in faces) if soft_pips else 480

@@ -24,7 +24,7 @@ from vision.sweep import find_faces
 from vision.tray import Change
 
 _COCKED_TILT, _COCKED_IF_HIDDEN = 0.29, 0.34  # the sines of 17° and 20°
-_QUICK_EDGE = 13.5  # where the size is known, the finder can work near its lower limit
+_QUICK_EDGE = 13  # where the size is known, the finder can work near its lower limit
 _HAND_AREA = 3.0  # in die faces
 
 
