@@ -90,7 +90,7 @@ class Lights:
 # Each die may also lie in shade or sun, and mirror more or less of a lamp than when it was taught.
 # Below 0, a glare is the share of the taught look's own paleness that is gone.
 _GLARES = (-1, -0.9, -0.7, -0.4, -0.15, 0, 0.008, 0.02, 0.04, 0.07, 0.12, 0.2, 0.32, 0.5, 0.8)
-_SHADE, _GLARE = (grid.ravel().astype(np.float32) for grid in np.meshgrid(np.arange(-13, 7) * 0.08, _GLARES))
+_SHADE, _GLARE = (grid.ravel().astype(np.float32) for grid in np.meshgrid(np.arange(-12, 12) * 0.08, _GLARES))
 _WHITED_OUT, _MOST_FLANK = 10.0, 12.0
 
 

@@ -135,8 +135,8 @@ def _plain(face: Face, upright: Upright) -> bool:
 
 
 def _lies_flat(face: Face, upright: Upright) -> bool:
-    level = face.chance(networks.COCKED) <= 0.15 and upright.tilt(face) <= 0.19
-    return level and face.chance(networks.STACKED) <= 0.7
+    slanted = upright.tilt(face) + face.chance(networks.COCKED)
+    return slanted <= (0.15 if upright is UNKNOWN else 0.22) and face.chance(networks.STACKED) <= 0.7
 
 
 def _with_pips(pyramid: Pyramid, faces: list[Face]) -> list[Face]:

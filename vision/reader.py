@@ -211,8 +211,9 @@ def _troubles(picture: Array, survey: _Survey, face: Face) -> list[Trouble]:
     x, y = face.centre.real, face.centre.imag
     if min(x, y, picture.shape[1] - x, picture.shape[0] - y) < 0.42 * face.size:
         return [Trouble.OUTSIDE]
-    # With a profile, its size and colour vouch for its being a die.
-    is_a_die = face.chance(networks.IS_DIE) > 0.6 if survey.profile else face.sure and not face.may_be_a_mark
+    is_a_die = face.sure and not face.may_be_a_mark
+    if survey.profile:  # its size and colour vouch for that, unless its pips hardly look like any
+        is_a_die = face.chance(networks.IS_DIE) > 0.6 and max(face.pips.fits) > 0.28
     return [] if face.counted and is_a_die else [Trouble.DOUBTFUL_NUMBER]
 
 
@@ -224,4 +225,4 @@ def _is_cocked(face: Face, survey: _Survey) -> bool:
     # A die of the floor's colour hides its sides, and its shadow may pass for one.
     parts = zip(face.pips.body, profile.tray.colour, change.gain.tolist(), strict=True)
     hidden = all(abs(math.log((body + 0.1) / (floor * gain + 0.1))) < 0.3 for body, floor, gain in parts)
-    return profile.upright.tilt(face) + 0.1 * chance > (_COCKED_IF_HIDDEN if hidden else _COCKED_TILT)
+    return profile.upright.tilt(face) + 0.25 * chance**3 > (_COCKED_IF_HIDDEN if hidden else _COCKED_TILT)
