@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from statistics import median
 
 import numpy as np
 
@@ -39,15 +40,22 @@ def _require(condition: bool, cause: Flaw) -> None:
 
 def check_empty(picture: Picture) -> None:
     """Raise `CalibrationError` unless the picture shows no dice."""
-    faces = find_faces(Pyramid(picture)).faces
-    _require(not any(face.sure and not face.may_be_a_mark for face in faces), Flaw.NOT_EMPTY)
+    faces = (face for face in find_faces(Pyramid(picture)).faces if face.sure and not face.may_be_a_mark)
+    # Print and patterns can pass for tiny dice, or for vague ones.
+    _require(not any(f.size >= SMALLEST_DIE and max(f.pips.fits) > 0.45 for f in faces), Flaw.NOT_EMPTY)
+
+
+def _of_one_size(faces: list[Face]) -> list[Face]:
+    """Leave out what is far larger or smaller than the clearest dice: that is the cloth's pattern."""
+    clearest = sorted(faces, key=lambda face: -face.logit(networks.IS_DIE))[: len(COLOURS)]
+    return [face for face in faces if 0.55 < face.size / median(f.size for f in clearest) < 1.8]
 
 
 def calibrate(picture: Picture, empty: Picture | None = None) -> Profile:
     """Learn the tray and the colours from the six dice lying apart. Other colours get the nearest names."""
     pyramid = Pyramid(picture)
     _require(not quality.is_dark(pyramid), Flaw.DARK)
-    faces = [face for face in find_faces(pyramid).faces if face.believable]
+    faces = _of_one_size([face for face in find_faces(pyramid).faces if face.believable])
     _require(not quality.is_blurred(picture, faces), Flaw.BLURRED)
     _require(sum(face.sure for face in faces) <= len(COLOURS), Flaw.TOO_MANY_DICE)
     _require(len(faces) >= len(COLOURS), Flaw.TOO_FEW_DICE)

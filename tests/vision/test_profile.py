@@ -139,6 +139,17 @@ def test_light_pips_on_a_pale_top_mean_glare(body, paint, washed_out):
     assert Look(body, paint).washed_out is washed_out
 
 
+def test_a_cloth_printed_with_tiny_dice_can_be_set_up():
+    area = cv2.INTER_AREA
+    printed = cv2.resize(thrown()[around(die_in(thrown(), "pink"))], (24, 24), interpolation=area)
+    picture, empty = (
+        cv2.resize(each, None, fx=0.65, fy=0.65, interpolation=area) for each in (thrown(), EMPTY)
+    )
+    picture[200:224, 50:74] = empty[200:224, 50:74] = printed
+    assert len(Reader().read(picture).dice) == 7
+    assert calibrate(picture, empty).die_size == pytest.approx(0.65 * PROFILE.die_size, rel=0.05)
+
+
 def test_other_dice_are_named_by_touch():
     picture = np.ascontiguousarray(thrown()[..., [1, 0, 2]])  # pink turns orange, blue green, yellow magenta
     profile = calibrate(picture)
