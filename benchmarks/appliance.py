@@ -83,15 +83,15 @@ class StillTray:
         tray.throw(DICE)
         picture = cv2.resize([tray.capture() for _ in range(8)][-1].picture, (960, 720))
         picture = cv2.copyMakeBorder(picture, 0, 0, 160, 160, cv2.BORDER_REPLICATE)
-        noise = (rng.integers(-4, 5, picture.shape, dtype=np.int16) for _ in range(3))
-        self._pictures = cycle([(picture + grain).clip(0, 255).astype(np.uint8) for grain in noise])
+        noise = (rng.integers(0, 9, picture.shape, dtype=np.uint8) for _ in range(3))
+        self._pictures = cycle([cv2.add(picture, grain, grain) for grain in noise])
 
     def open(self) -> None: ...
 
     def close(self) -> None: ...
 
     def capture(self) -> Frame:
-        return Frame(next(self._pictures).copy(), time.monotonic())
+        return Frame(np.array(next(self._pictures), np.uint8), time.monotonic())
 
 
 def megabytes(field: str) -> float:

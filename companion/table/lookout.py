@@ -145,9 +145,12 @@ class _Watch:
             on_picture(frame.picture)
 
     def _load(self) -> tuple[Watcher, Reader]:
+        import cv2
+
         from vision.reader import Reader, warm_up
         from vision.watcher import Watcher
 
+        cv2.setNumThreads(1)  # its helper threads spin after each frame, which doubles a still tray's cost
         warm_up()
         reader = Reader(self._profile)
         self._parts = (Watcher(reader), reader)

@@ -23,7 +23,7 @@ void main() {
 """
 _MOST_QUADS = 10_000  # in one mesh, whose indices have 16 bits
 _INDICES = array("H", (4 * quad + corner for quad in range(_MOST_QUADS) for corner in (0, 1, 2, 2, 3, 0)))
-_ATLAS = 2048  # pixels wide. One of half that fills in every game, and drawing its words anew slows taps
+_ATLAS = 1536  # pixels wide. One of 1024 fills in every game, and drawing its words anew slows taps
 _MOST_SHAPES = 4000  # whose vertices are remembered
 
 
@@ -49,7 +49,7 @@ class Painter:
         scale = width / scene.width
         if scale != self._scale or height != self._to_top.y:
             self._scale, self._to_top.y = scale, height
-            self._forget(_ATLAS if scale < 3 else 2 * _ATLAS)
+            self._forget(_ATLAS if scale < 1.2 else 2048 if scale < 3 else 4096)
         if scene.layers == self._layers:
             return
         try:

@@ -1,13 +1,14 @@
 """The window, its one widget, and the loop that runs the app."""
 
 import gc
+import os
 from pathlib import Path
 from typing import Any
 
 from kivy.base import EventLoop, runTouchApp
 from kivy.core.window import Window
 from kivy.graphics import Color, Rectangle
-from kivy.graphics.opengl import GL_RGBA, GL_UNSIGNED_BYTE, glReadPixels
+from kivy.graphics.opengl import GL_RGBA, GL_UNSIGNED_BYTE, glFinish, glReadPixels
 from kivy.uix.widget import Widget
 from PIL import Image
 
@@ -152,3 +153,5 @@ class Touchscreen(Widget):  # type: ignore[misc]
 
     def _count(self, window: Any) -> None:
         self.frames += 1
+        if os.environ.get("SDL_VIDEODRIVER") == "offscreen":
+            glFinish()  # no screen takes the frames, so Mesa would queue them, and keep their memory
