@@ -116,6 +116,12 @@ def test_training_learns_and_ends_the_same_after_a_break(twin, tmp_path):
         run.train(twin, whole, 2000, 4)
 
 
+def test_a_short_run_learns_in_every_stretch(twin, tmp_path):
+    with patch.object(twin, "self_play", wraps=twin.self_play) as played:
+        run.train(twin, tmp_path, 1100, 3)
+    assert [call.args[2].reuse > 0 for call in played.call_args_list] == [True, True]
+
+
 def test_a_newer_or_damaged_checkpoint_is_left_alone(twin, tmp_path):
     checkpoint = tmp_path / "checkpoint.npz"
     np.savez(checkpoint, version=2)

@@ -46,7 +46,8 @@ def _play(twin: Twin, numbers: range, games: int, seed: int, bar: "tqdm[Never]")
     for played in numbers[::GAMES_A_CALL]:
         count, dice = min(GAMES_A_CALL, numbers.stop - played), int(rng.integers(2**63))
         settings = settings_at(played, games)
-        if played == numbers.start and played:  # fill the memory first
+        # Fill the memory first, unless that would take a short run's whole stretch.
+        if 0 < played == numbers.start and len(numbers) >= 5 * GAMES_A_CALL:
             settings = settings._replace(reuse=0)
         sums += twin.self_play(count, dice, settings)
         bar.update(count)
