@@ -21,7 +21,7 @@ from training.coach.mirror import Mirror
 from training.coach.twin import Floats, Twin
 
 SOLO = Setup(("Coach",))
-WIDEST = 10  # a larger difference is not in doubt
+WIDEST = 2 * MARGIN  # a larger difference is not in doubt
 
 
 class Pair(NamedTuple):
@@ -60,8 +60,8 @@ def played_out(mirror: Mirror, game: Game, line: Line, games: int, seed: int) ->
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pairs", type=whole_number(20, 10**6), default=300)
-    parser.add_argument("--games", type=whole_number(10, 10**6), default=600, help="after each move")
+    parser.add_argument("--pairs", type=whole_number(20, 10**6), default=250)
+    parser.add_argument("--games", type=whole_number(10, 10**6), default=250, help="after each move")
     arguments = parser.parse_args()
     twin = Twin()
     twin.load(net.WEIGHTS)

@@ -8,8 +8,8 @@ from companion.rules import Game, Move
 Level = Literal["easy", "medium", "hard"]
 LEVELS: Final[tuple[Level, ...]] = ("easy", "medium", "hard")
 
-# The coach's own error, in points, when it compares two moves. benchmarks/coach_error.py measures it.
-MARGIN: Final = 4.0
+# Twice the coach's error, in points, when it compares two moves. benchmarks/coach_error.py measures it.
+MARGIN: Final = 13.0
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,7 @@ def _text(record: Record, result: Review) -> Iterator[str]:
     yield f"  {'Result' if result.finished else 'Forecast now':<18}{end:>5}"
     yield ""
     if not result.mistakes:
-        yield f"  No decision cost more than the coach's own error of {MARGIN:g} points."
+        yield f"  No decision cost more than the coach's margin of error, {MARGIN:g} points."
     for mistake in result.mistakes[:_SHOWN]:
         yield f"  Round {mistake.game.round}, event {mistake.event + 1}: {mistake.lost:.0f} points lost"
         yield f"    played  {_worded(mistake.game, mistake.made)}"

@@ -95,7 +95,7 @@ def test_bad_input_gets_one_line(capsys, tmp_path, monkeypatch, words, cause):
 
 
 def test_review_as_json_covers_every_seat(capsys, tmp_path):
-    record = played("medium", setup=TABLES[1]).record
+    record = played("easy", setup=TABLES[1]).record
     result = answer(capsys, "review", saved(tmp_path, record))
     assert (result["over"], [player["seat"] for player in result["players"]]) == (True, [1, 2])
     for player in result["players"]:

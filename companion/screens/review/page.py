@@ -117,7 +117,7 @@ class ReviewPage(Page):
         """List the costliest decisions, and return how many."""
         if not review.mistakes:
             c.box(rect, theme.CARD, 10)
-            text = _("No decision cost more than the coach's own error of {margin} points.")
+            text = _("No decision cost more than the coach's margin of error, {margin} points.")
             lists.draw_message(c, rect, "check", _("Well played!"), text.format(margin=f"{MARGIN:g}"))
             return 0
         title, rect = rect.split_top(22, 4)
