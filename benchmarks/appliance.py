@@ -84,7 +84,7 @@ class StillTray:
         picture = cv2.resize([tray.capture() for _ in range(8)][-1].picture, (960, 720))
         picture = cv2.copyMakeBorder(picture, 0, 0, 160, 160, cv2.BORDER_REPLICATE)
         noise = (rng.integers(0, 9, picture.shape, dtype=np.uint8) for _ in range(3))
-        self._pictures = cycle([cv2.add(picture, grain, grain) for grain in noise])
+        self._pictures = cycle([np.minimum(picture, 247) + grain for grain in noise])
 
     def open(self) -> None: ...
 
