@@ -150,7 +150,7 @@ class _Watch:
         from vision.reader import Reader, warm_up
         from vision.watcher import Watcher
 
-        cv2.setNumThreads(1)  # its helper threads spin after each frame, which doubles a still tray's cost
+        cv2.setNumThreads(1)  # its helper threads spin after each frame, even over a still tray
         warm_up()
         reader = Reader(self._profile)
         self._parts = (Watcher(reader), reader)
