@@ -23,7 +23,8 @@ from vision.reading import COLOURS, Picture
 WIDTH, HEIGHT, EDGE = 640, 480, 56
 _RIM, _REACH = 34, 52  # the rim's width, and how far a die and its shadow reach from its centre
 _ROLLING = (1, 0.55, 0.25, 0.08)  # the share of its way that a die has yet to go, frame by frame
-_BLACK, _GOLD = (28, 26, 26), (105, 205, 245)
+_FULL = 220  # a whole share in 8 bits, with room for the brightest side
+_BLACK, _GOLD, _GLINT = (28, 26, 26), (105, 205, 245), (70, 70, 70)
 _PAINTS = {
     "white": ((232, 238, 240), _BLACK),
     "yellow": ((50, 208, 242), _BLACK),
@@ -144,36 +145,47 @@ def _empty_tray() -> Picture:
     return np.asarray(picture.clip(0, 255), np.uint8)
 
 
-@cache
-def _sprite(colour: str, value: int, step: int) -> tuple[Picture, Picture]:
-    """Return a die turned by `step` × 15°, lit from the upper left, and how much ground shows through."""
+def _turned(step: int) -> tuple[Array, Array, Array]:
+    """Return each pixel's place on a die turned by `step` × 15°, and how far outside the die it is."""
     y, x = np.indices((2 * _REACH, 2 * _REACH), np.float32) - _REACH
     cos, sin = math.cos(step * math.pi / 12), math.sin(step * math.pi / 12)
     u, v = cos * x + sin * y, cos * y - sin * x
-    outline = _outside(u, v, EDGE / 2, EDGE / 2, 0.2 * EDGE)
+    return u, v, _outside(u, v, EDGE / 2, EDGE / 2, 0.2 * EDGE)
+
+
+@cache
+def _shading(value: int, step: int) -> Picture:
+    """Return how much body, paint and glint a die shows, lit from the upper left.
+
+    All colours share it: a picture of each die in each colour would take 27 MB.
+    """
+    u, v, outline = _turned(step)
     pips = (
         np.min([np.hypot(u - a * EDGE * 0.24, v - b * EDGE * 0.24) for a, b in PLACES[value]], axis=0)
         - 0.09 * EDGE
     )
     bevel = (1 + outline / 6).clip(0, 0.97)
     down, across = np.gradient(5 * np.sqrt(1 - bevel**2) + 0.08 * pips.clip(None, 0) * (pips + 0.18 * EDGE))
-    facing = (0.4 * across + 0.45 * down + 0.8) / np.sqrt(across**2 + down**2 + 1)
-    body, paint = (np.array(part, np.float32) for part in _PAINTS[colour])
-    lit = (body + (0.5 - pips).clip(0, 1)[..., None] * (paint - body)) * (0.55 + 0.53 * facing.clip(0))[
-        ..., None
-    ]
-    lit += 70 * facing.clip(0)[..., None] ** 40
-    cover = (0.5 - outline).clip(0, 1)
+    facing = ((0.4 * across + 0.45 * down + 0.8) / np.sqrt(across**2 + down**2 + 1)).clip(0)
+    light, painted = 0.55 + 0.53 * facing, (0.5 - pips).clip(0, 1)
+    shares = np.dstack([light * (1 - painted), light * painted, facing**40])
+    return np.asarray((shares * (0.5 - outline).clip(0, 1)[..., None] * _FULL).round(), np.uint8)
+
+
+@cache
+def _ground(step: int) -> Picture:
+    """Return how much of the ground's light a die and its shadow leave."""
+    cover = (0.5 - _turned(step)[2]).clip(0, 1)
     shadow = cv2.GaussianBlur(np.roll(cover, (7, 6), (0, 1)), (0, 0), 3.5)
-    ground = np.repeat(((1 - cover) * (1 - 0.55 * shadow))[..., None], 3, axis=2)
-    return (lit * cover[..., None]).clip(0, 255).astype(np.uint8), (ground * 255).round().astype(np.uint8)
+    return np.asarray(np.dstack([(1 - cover) * (1 - 0.55 * shadow) * 255] * 3).round(), np.uint8)
 
 
 def _draw(dice: Sequence[_Die]) -> Picture:
     picture = _empty_tray().copy()
     for die in sorted(dice, key=lambda die: die.x + die.y):
-        sprite, ground = _sprite(die.colour, die.value, round(die.angle * 12 / math.pi) % 12)
+        step, paints = round(die.angle * 12 / math.pi) % 12, np.array([*_PAINTS[die.colour], _GLINT])
+        sprite = cv2.transform(_shading(die.value, step), paints.T / _FULL)
         place = picture[die.y - _REACH : die.y + _REACH, die.x - _REACH : die.x + _REACH]
-        place[:] = cv2.add(cv2.multiply(place, ground, scale=1 / 255), sprite)
+        place[:] = cv2.add(cv2.multiply(place, _ground(step), scale=1 / 255), sprite)
     picture.flags.writeable = False
     return picture
