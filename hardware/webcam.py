@@ -122,9 +122,8 @@ class Webcam:
             self._stream = self._video_capture(self._device)
             if not self._stream.isOpened():
                 raise CameraError(CameraFault.MISSING, f"there is no webcam {self._device}")
-        self._stream.set(
-            cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")
-        )  # raw 720p is too much for USB 2
+        # Raw 720p is too much for USB 2.
+        self._stream.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
         self._stream.set(cv2.CAP_PROP_FRAME_WIDTH, SIZE[0])
         self._stream.set(cv2.CAP_PROP_FRAME_HEIGHT, SIZE[1])
         self._stream.set(cv2.CAP_PROP_BUFFERSIZE, _BUFFERS)

@@ -23,17 +23,9 @@ def draw_buttons(viewer: Viewer, c: Canvas, row: Rect, looked_at: int | None, wi
     """Draw the buttons at the right of a row, and return the rest of it."""
     if viewer.seats == frozenset():
         return row
-    timeline, undone = viewer.app.table.playing, redo_caption(viewer)
-    index = last_choice(timeline, _whose(viewer, looked_at)) if _may_undo(viewer) else None
+    what, undone = _undo_caption(viewer, looked_at), redo_caption(viewer)
     # Undo keeps its place when redo appears, so that it can be tapped again and again.
     place, row = row.split_right(width, 4)
-    what = (
-        _("The correction")
-        if _corrected(viewer)
-        else ""
-        if index is None
-        else _caption(viewer, timeline, index)
-    )
     _button(c, "undo", place, _("Undo"), what, partial(undo, viewer, looked_at) if what else None)
     if undone:
         if c.upright:  # the row has no room to spare
@@ -102,6 +94,14 @@ def _may_undo(viewer: Viewer) -> bool:
         return False
     later = {turn_of(state) for state in timeline.states[index : len(timeline.events)]}
     return len(later) == 1
+
+
+def _undo_caption(viewer: Viewer, looked_at: int | None) -> str:
+    if _corrected(viewer):
+        return _("The correction")
+    timeline = viewer.app.table.playing
+    index = last_choice(timeline, _whose(viewer, looked_at)) if _may_undo(viewer) else None
+    return "" if index is None else _caption(viewer, timeline, index)
 
 
 def redo_caption(viewer: Viewer) -> str | None:

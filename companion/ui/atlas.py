@@ -37,9 +37,8 @@ class Atlas:
             mask = mask.crop((0, 0, min(mask.width, self.side - 2), min(mask.height, self.side - 2)))
             x, y = self._room(mask.width + 2, mask.height + 2)
             tile = Image.new("RGBA", (mask.width + 2, mask.height + 2), "white")
-            tile.putalpha(
-                mask.crop((-1, -1, mask.width + 1, mask.height + 1))
-            )  # a clear rim, against bleeding
+            # A clear rim keeps neighbours from bleeding in.
+            tile.putalpha(mask.crop((-1, -1, mask.width + 1, mask.height + 1)))
             self.texture.blit_buffer(tile.tobytes(), size=tile.size, pos=(x, y), colorfmt="rgba")
             self._sprites[key] = Sprite(x + 1, y + 1, mask.width, mask.height, anchor_x, anchor_y)
         return self._sprites[key]

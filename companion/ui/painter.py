@@ -38,7 +38,7 @@ class Painter:
             Scale(1, -1, 1)
         self.context.add(self._drawn)
         self.context.add(PopMatrix())
-        self._atlas = Atlas(_ATLAS)
+        self._atlas = Atlas(1)  # the first scene's scale decides its size
         self._scale = 0.0
         self._vertices: dict[Shape, bytes] = {}
         self._meshes: dict[Layer, list[Any]] = {}

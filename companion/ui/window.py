@@ -17,9 +17,8 @@ from companion.screens.viewer import Viewer
 from companion.ui.dimmer import Dimmer
 from companion.ui.painter import Painter
 
-POLL = (
-    1 / 60
-)  # how often the window is asked for touches; anything posted to the inbox wakes the loop at once
+# How often the window is asked for touches. Anything posted to the inbox wakes the loop at once.
+POLL = 1 / 60
 _KEYS = {27: "escape", 13: "enter", 271: "enter", 8: "backspace", 276: "left", 275: "right"}
 _SHORTCUTS = {ord("z"): "undo", ord("y"): "redo"}
 _SPACE = 32
@@ -46,7 +45,7 @@ class Touchscreen(Widget):  # type: ignore[misc]
         Window.set_icon(str(Path(__file__).with_name("icon.png")))
         Window.clearcolor = theme.channels(theme.TABLE)
         Window.bind(on_key_down=self._key_down, on_key_up=self._key_up, on_textinput=self._text)
-        Window.bind(on_request_close=self._close, on_flip=self._count)
+        Window.bind(on_request_close=self._close, on_flip=self._end_frame)
         runTouchApp(self, embedded=True)
 
     @property
@@ -151,7 +150,7 @@ class Touchscreen(Widget):  # type: ignore[misc]
         self.viewer.app.running = False
         return True
 
-    def _count(self, window: Any) -> None:
+    def _end_frame(self, window: Any) -> None:
         self.frames += 1
         if os.environ.get("SDL_VIDEODRIVER") == "offscreen":
             glFinish()  # no screen takes the frames, so Mesa would queue them, and keep their memory
