@@ -13,6 +13,8 @@ from contextlib import closing, contextmanager
 from itertools import cycle
 from pathlib import Path
 
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before numpy loads
+
 import cv2
 import numpy as np
 
@@ -90,6 +92,9 @@ class StillTray:
 
     def close(self) -> None: ...
 
+    def meter(self) -> None:
+        """With this, the light is watched as it is for a real camera."""
+
     def capture(self) -> Frame:
         return Frame(np.array(next(self._pictures), np.uint8), time.monotonic())
 
@@ -111,6 +116,7 @@ def running(data: Path, games: int) -> None:
                 before = megabytes("VmRSS")
             player.start(["Solo"])
             player.play()
+            app.settle()
         print(f"growth over {games} games after a first: {megabytes('VmRSS') - before:.1f} MB")
         player.start(["Solo"])
         camera = StillTray()

@@ -179,7 +179,7 @@ class App:
     def _tidy(self, onward: bool) -> None:
         game = self.table.timeline.game if self.table.timeline else None
         if game and (game.over or game.awaited == DICE):  # between turns
-            self.worker.do(memory.give_back, quiet=True)
+            self.worker.do(_free_memory, quiet=True)
 
     def _tick(self) -> None:
         self._ticked = time.monotonic()
@@ -248,3 +248,10 @@ class App:
 
     def _tell(self, text: str, cause: Exception) -> None:
         self.notices.append(lambda: _(text).format(cause=cause))
+
+
+def _free_memory() -> None:
+    from companion.coach import search
+
+    search.forget()
+    memory.give_back()

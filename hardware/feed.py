@@ -104,7 +104,7 @@ class CameraFeed:
             _guarded(self._camera.close)
 
     def _stream(self, stopping: threading.Event) -> None:
-        light = LightWatch(self._pace.steady_light)
+        light, meters = LightWatch(self._pace.steady_light), isinstance(self._camera, Metering)
         while not stopping.is_set():
             if self._adjusting.is_set():
                 self._adjusting.clear()
@@ -117,7 +117,7 @@ class CameraFeed:
             self._worked = True
             self._report(None)
             _guarded(self._on_frame, frame)
-            if isinstance(self._camera, Metering) and light.has_changed(frame) and self._may_meter():
+            if meters and light.has_changed(frame) and self._may_meter():
                 light = self._meter(focus=False)
             stopping.wait(began + self._pace.frame - time.monotonic())
 

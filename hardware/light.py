@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -46,10 +47,13 @@ class LightWatch:
         self._metered: Glance | None = None
         self._resting: Glance | None = None
         self._since = 0.0
+        self._looked_at = -math.inf
 
     def has_changed(self, frame: Frame) -> bool:
         """Tell whether the light is another by now, and nothing has moved for a while."""
-        now = glance(frame.picture)
+        if self._resting is None and frame.at - self._looked_at < self._steady_for / 4:
+            return False  # looking at every frame of an unchanged light costs 1% of a core
+        now, self._looked_at = glance(frame.picture), frame.at
         if self._metered is None:
             self._metered = now
         if not lit_differently(self._metered, now):

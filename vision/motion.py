@@ -40,7 +40,10 @@ class Glance:
             part, corner = picture[rows, columns], (columns.start, rows.start)
         step = 1 << max(0, int(math.log2(die_size / _DIE_PIXELS)))
         width, height = (max(1, side // step) for side in part.shape[1::-1])
-        small = shrink(part[: height * step, : width * step], width, height)
+        part = part[: height * step, : width * step]
+        if step >= 8:  # a quarter of the pixels is enough to even out the noise
+            part = np.asarray(cv2.resize(part, (width * step // 4, height * step // 4)), np.uint8)
+        small = shrink(part, width, height)
         return cls(picture, cv2.LUT(cv2.blur(small, (2, 2)), _TONES), corner, step)
 
     def differs_from(self, other: Glance) -> bool:

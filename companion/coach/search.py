@@ -120,6 +120,11 @@ def _ranked(game: Game, seat: int) -> tuple[Step, ...]:
     return _weigh(game, seat, [move for move in game.legal_moves(seat) if not is_outdone(game, move)])
 
 
+def forget() -> None:
+    """Drop the states that were weighed, which are of no use once their turn is over."""
+    _ranked.cache_clear()
+
+
 def _weigh(game: Game, seat: int, moves: list[Move]) -> tuple[Step, ...]:
     games = [game if move.kind == "done" else game.play(move) for move in moves]
     positions = [position(after, seat, done=after is game) for after in games]

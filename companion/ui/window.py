@@ -2,6 +2,7 @@
 
 import gc
 import os
+import time
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from companion.ui.painter import Painter
 
 # How often the window is asked for touches. Anything posted to the inbox wakes the loop at once.
 POLL = 1 / 60
+_TICK = 0.1  # with nothing to draw, Kivy's own clock is needed only to follow a resized window
 _KEYS = {27: "escape", 13: "enter", 271: "enter", 8: "backspace", 276: "left", 275: "right"}
 _SHORTCUTS = {ord("z"): "undo", ord("y"): "redo"}
 _SPACE = 32
@@ -35,6 +37,7 @@ class Touchscreen(Widget):  # type: ignore[misc]
         self._painter = Painter()
         self._finger: object = None
         self._spaces = 0
+        self._ticked = 0.0
         self.deaf = False  # to everything but the demo's own hand
         self._sized: tuple[int, int] | None = None
         self.canvas.add(self._painter.context)
@@ -73,7 +76,9 @@ class Touchscreen(Widget):  # type: ignore[misc]
         EventLoop.dispatch_input()
         self.dimmer.check(app.settings.dim_after_minutes)
         app.inbox.guarded(self.refresh)
-        EventLoop.idle()
+        if Window.canvas.needs_redraw or time.monotonic() - self._ticked > _TICK:
+            self._ticked = time.monotonic()
+            EventLoop.idle()
 
     def refresh(self) -> None:
         """Bring the canvas up to date, without drawing it."""

@@ -125,7 +125,7 @@ def with_hand(picture, left, width=60):
 
 @pytest.mark.parametrize("lit", [tray(150), tray(60), tray(255), tray(0), tray((85, 100, 118))])
 def test_a_lamp_is_a_change_of_light_after_a_second(lit):
-    assert first_change([tray()] * 10 + [lit] * 20) == 2.0
+    assert 2.0 <= first_change([tray()] * 10 + [lit] * 20) <= 2.3
 
 
 def test_fading_daylight_adds_up():

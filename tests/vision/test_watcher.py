@@ -1,6 +1,7 @@
 from dataclasses import replace
 from itertools import cycle
 
+import cv2
 import numpy as np
 import pytest
 
@@ -20,6 +21,7 @@ from tests.vision.pictures import (
     with_arm,
     without,
 )
+from vision.motion import Glance
 from vision.reader import Reader
 from vision.reading import COLOURS, Trouble
 from vision.watcher import AGREEING, Watcher
@@ -158,3 +160,15 @@ def test_frames_that_disagree_make_the_die_doubtful():
     reading = Film(["pink"], Wavering(PROFILE)).show(*[thrown()] * 8)[-1].reading
     assert kinds(reading) == [Trouble.DOUBTFUL_NUMBER]
     assert (reading.dice[0].sure, set(reading.dice[0].likely[:2])) == (False, {4, 5})
+
+
+def test_in_a_large_noisy_picture_only_a_die_that_turns_is_movement():
+    def glance(value, seed):
+        tray = VirtualTray(1, 0)
+        tray.throw(["pink"], {"pink": value})
+        return Glance.at(noisy(cv2.resize(frames(tray)[-1], (1280, 960)), seed, strength=8), PROFILE)
+
+    first = glance(4, seed=1)
+    assert first.step == 8
+    assert not glance(4, seed=2).differs_from(first)
+    assert glance(5, seed=2).differs_from(first)
