@@ -16,7 +16,7 @@ _OF_ONE_DIE = {
     Trouble.STACKED: N_("{die} lies on another. Throw both again."),
     Trouble.COCKED: N_("{die} isn't lying flat. Throw it again."),
     Trouble.OUTSIDE: N_("{die} is outside the tray. Throw it again."),
-    Trouble.MISSING: N_("{die} isn't in sight. Throw it into the tray, or enter its number."),
+    Trouble.MISSING: N_("{die} is missing, or under another. Throw it again, or enter its number."),
     Trouble.DOUBTFUL_COLOUR: N_("{die} could be another colour. Check it."),
     Trouble.DOUBTFUL_NUMBER: N_("{die} is hard to read. Check its number."),
 }

@@ -6,7 +6,6 @@ import cv2
 import numpy as np
 
 from vision import quality
-from vision.colours import Look
 from vision.faces import Face
 from vision.pyramid import Pyramid
 from vision.reading import Aim, Picture
@@ -28,8 +27,7 @@ def advise(picture: Picture) -> tuple[Aim, ...]:
         Aim.TOO_BRIGHT: burnt > 0.3,
         Aim.NO_DICE: not faces,
         Aim.OUT_OF_FOCUS: quality.is_blurred(picture, faces),
-        Aim.GLARE: burnt <= 0.3
-        and (_has_hot_spot(small, faces) or any(Look.of(f.pips).washed_out for f in faces)),
+        Aim.GLARE: burnt <= 0.3 and (_has_hot_spot(small, faces) or any(f.pips.washed_out for f in faces)),
     }
     if faces:
         size = float(np.median([face.size for face in faces]))

@@ -9,10 +9,11 @@ from statistics import median
 import numpy as np
 
 from vision import colours, networks, quality
-from vision.colours import SURE_MARGIN, Lights, Look
-from vision.faces import Face, Upright, flanks
+from vision.colours import SURE_MARGIN, Lights
+from vision.faces import Face, Upright
 from vision.finding import Spot
 from vision.judging import read_faces, studied
+from vision.looks import USUAL, Look, looks_of
 from vision.networks import Array
 from vision.profile import Profile
 from vision.pyramid import Pyramid
@@ -21,8 +22,8 @@ from vision.sweep import find_faces
 from vision.tray import Change, learn_tray
 
 SMALLEST_DIE = 18  # pixels
-_MOST_VEIL = 0.3  # beyond this, glare leaves too little of a colour to learn it from
-_SAME_LIGHT = Lights(np.ones((1, 3)), np.zeros(1), Lights.near(np.ones(3)).tolerance)
+_VAGUEST = 4.0  # a look's cost as its own colour. Beyond this, glare leaves too little to learn it from
+_SAME_LIGHT = Lights(np.ones((1, 3)), np.zeros(1))
 
 
 class CalibrationError(Exception):
@@ -48,7 +49,8 @@ def check_empty(picture: Picture) -> None:
 def _of_one_size(faces: list[Face]) -> list[Face]:
     """Leave out what is far larger or smaller than the clearest dice: that is the cloth's pattern."""
     clearest = sorted(faces, key=lambda face: -face.logit(networks.IS_DIE))[: len(COLOURS)]
-    return [face for face in faces if 0.55 < face.size / median(f.size for f in clearest) < 1.8]
+    size = median(face.size for face in clearest) if faces else 1
+    return [face for face in faces if 0.55 < face.size / size < 1.8]
 
 
 def calibrate(picture: Picture, empty: Picture | None = None) -> Profile:
@@ -66,7 +68,7 @@ def calibrate(picture: Picture, empty: Picture | None = None) -> Profile:
     upright = _fit_upright(faces, size)
     _require(all(upright.tilt(face) < 0.3 for face in faces), Flaw.NOT_FLAT)
     height, width = picture.shape[:2]
-    profile = Profile(width, height, size, upright, learn_tray(picture, faces, empty), _name(picture, faces))
+    profile = Profile(width, height, size, upright, learn_tray(picture, faces, empty), _name(pyramid, faces))
     if empty is not None:
         _require(profile.fits(empty), Flaw.OTHER_VIEW)
         check_empty(empty)
@@ -86,23 +88,17 @@ def _fit_upright(faces: Sequence[Face], size: float) -> Upright:
     return Upright(tuple(places.mean(0).tolist()), tuple(middle.tolist()), float(slope / size))
 
 
-def _name(picture: Picture, faces: Sequence[Face]) -> dict[str, tuple[Look, ...]]:
-    seen, sides = [Look.of(face.pips) for face in faces], flanks(picture, faces)
-    lights = Lights.unknown()
-    costs = colours.misfits(seen, colours.USUAL, lights, sides)
-    looks: dict[str, tuple[Look, ...]] = {}
-    veils = []
-    for n, named in enumerate(colours.name_all(costs, lights, COLOURS, np.full(len(seen), 1e6))):
-        if named.colour == "white":
-            veils.append(1.0 if seen[n].washed_out else 0)
-            looks["white"] = (seen[n],)
-        elif named.colour is not None:
-            veils.append(seen[n].veil(sides[n]))
-            looks[named.colour] = (seen[n] if veils[-1] > _MOST_VEIL else seen[n].unveiled(sides[n]),)
+def _name(pyramid: Pyramid, faces: Sequence[Face]) -> dict[str, tuple[Look, ...]]:
+    seen, lights = looks_of(pyramid, faces), Lights.unknown()
+    names = colours.name_all(colours.misfits(seen, USUAL, lights), lights, COLOURS, np.full(len(seen), 1e6))
+    looks: dict[str, tuple[Look, ...]] = {
+        named.colour: (look,) for named, look in zip(names, seen, strict=True) if named.colour
+    }
     _require(len(looks) == len(COLOURS), Flaw.ALIKE)
-    apart = _confusion(looks)
+    costs = _confusion(looks)
+    _require(costs.diagonal().max() <= _VAGUEST and not any(f.pips.washed_out for f in faces), Flaw.GLARE)
+    apart = costs - costs.diagonal()[:, None]
     _require(bool((apart + apart.T + np.eye(len(looks)) * 99 > SURE_MARGIN).all()), Flaw.ALIKE)
-    _require(max(veils) <= _MOST_VEIL, Flaw.GLARE)
     return looks
 
 
@@ -126,15 +122,14 @@ def learn(profile: Profile, picture: Picture, die: SeenDie, colour: str) -> Prof
     faces = read_faces(pyramid, [Spot(complex(die.x, die.y), die.size)], profile.scaled_to(picture).upright)
     if not faces or not profile.fits(picture):
         return profile
-    seen = np.array([faces[0].pips.body, faces[0].pips.paint]) / Change(profile.tray, pyramid).gain
+    seen = looks_of(pyramid, faces[:1])[0].tones / Change(profile.tray, pyramid).gain[[0, 1, 2, 2]]
     taught, last = profile.looks[colour][0], profile.looks[colour][-1]
-    start = np.array([last.body, last.paint])
     least = np.minimum(
         _confusion({name: looks[:1] for name, looks in profile.looks.items()}) * 0.8, 2 * SURE_MARGIN
     )
     for share in (0.6, 0.3, 0.15):
-        body, paint = (start + share * (seen.clip(0, 1) - start)).tolist()
-        looks = {**profile.looks, colour: (taught, Look(tuple(body), tuple(paint)))}
+        moved = taught.with_tones(last.tones + share * (seen - last.tones))
+        looks = {**profile.looks, colour: (taught, moved)}
         if (_confusion(looks) >= least - 0.01).all():
             return replace(profile, looks=looks)
     return profile

@@ -9,18 +9,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
-import numpy as np
-
 from vision import layouts, networks
-from vision.networks import Array
 from vision.pyramid import Edges, dot
 
 # Thresholds on the judge's chances. docs/reader.md has the error rates behind them.
 SURE_NUMBER, SURE_DIE, MAYBE_DIE = 0.97, 0.9, 0.25
+TURNED_FROM = 0.3  # a die that leans more is shown to the networks with its sides below
 _LAYOUT_WEIGHT = 8  # what a perfect fit of the pips is worth, in logits
-_RIM = np.array(
-    [(t, side)[::order] for t in np.linspace(-0.27, 0.27, 7) for side in (-0.465, 0.465) for order in (1, -1)]
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,17 +93,6 @@ def _softmax(logits: Sequence[float]) -> list[float]:
     return [each / total for each in odds]
 
 
-def flanks(picture: Array, faces: Sequence[Face]) -> Array:
-    """Return the colour of each die's edges and sides, which a lamp mirrored in its top leaves alone."""
-    parts = np.array([(*face.edges, face.centre, face.lean * face.size) for face in faces])
-    rim, centres, sides = parts[:, :2] @ _RIM.T, parts[:, 2:3], parts[:, 3:]
-    facing = (rim * sides.conj()).real >= -0.1 * np.array([[face.size] for face in faces]) * abs(sides)
-    places = centres + rim + 0.4 * sides + (0.5 + 0.5j)
-    x, y = places.real.clip(0, picture.shape[1] - 1), places.imag.clip(0, picture.shape[0] - 1)
-    ranked = np.sort(np.where(facing[..., None], picture[y.astype(int), x.astype(int)], 255), axis=1)
-    return np.asarray(ranked[np.arange(len(faces)), facing.sum(1) // 2] / np.float32(255))
-
-
 @dataclass(frozen=True)
 class Upright:
     """How a flat die leans at each place: `middle + slope × (place − centre)`. The default knows nothing."""
@@ -130,7 +114,7 @@ class Upright:
     def turn(self, place: complex) -> complex:
         """Return the turn that shows a die's sides below its top, as the judge learnt steep views."""
         lean = self.lean(place)
-        return cmath.rect(1, cmath.phase(lean / 1j)) if abs(lean) > 0.3 else 1
+        return cmath.rect(1, cmath.phase(lean / 1j)) if abs(lean) > TURNED_FROM else 1
 
 
 UNKNOWN = Upright()

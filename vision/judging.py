@@ -7,13 +7,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from vision import layouts, networks
 from vision.faces import MAYBE_DIE, SURE_NUMBER, UNKNOWN, Face, Upright
 from vision.finding import Spot
 from vision.networks import CROP, CROP_EDGE
-from vision.pyramid import Edges, Pyramid, along
+from vision.pyramid import Edges, Pyramid, along, dot
 
 _WORTH_A_LOOK = 0.04
 _STRAIGHT: Edges = (1, 1j)
@@ -46,7 +44,11 @@ def read_faces(pyramid: Pyramid, spots: Sequence[Spot], upright: Upright = UNKNO
 
 def studied(pyramid: Pyramid, faces: list[Face], upright: Upright) -> list[Face]:
     """Measure faces again from several views, where exactness matters more than time."""
-    return _with_pips(pyramid, _look_again(pyramid, faces, upright, _TWISTS))
+    faces = _look_again(pyramid, faces, upright, _TWISTS)
+    if upright is not UNKNOWN:  # told how a flat die leans, the judge is apt to see just that
+        untold = _look_again(pyramid, faces, upright, _TWISTS, tell=False)
+        faces = [replace(face, lean=other.lean) for face, other in zip(faces, untold, strict=True)]
+    return _with_pips(pyramid, faces)
 
 
 def apart(faces: list[Face]) -> list[Face]:
@@ -67,7 +69,7 @@ def _is_tray(face: Face, faces: list[Face]) -> bool:
 
 
 def _first_look(pyramid: Pyramid, spots: Sequence[Spot], upright: Upright, network: str) -> list[Face]:
-    faces = _judge(pyramid, [_view(spot.place, spot.size, upright) for spot in spots], network)
+    faces = _judge(pyramid, [_view(spot.place, spot.size, upright) for spot in spots], upright, network)
     return apart([face for face in faces if face.chance(networks.IS_DIE) > _WORTH_A_LOOK and face.size > 4])
 
 
@@ -90,14 +92,23 @@ def _view(centre: complex, size: float, upright: Upright, twist: Edges = _STRAIG
     return centre, (twist[0] * turn, twist[1] * turn)
 
 
-def _judge(pyramid: Pyramid, views: Sequence[tuple[complex, Edges]], network: str = "judge") -> list[Face]:
+def _judge(
+    pyramid: Pyramid, views: Sequence[tuple[complex, Edges]], upright: Upright, network: str = "judge"
+) -> list[Face]:
     """Each view is a centre and the edges of the face that is supposed to be there."""
     if not views:
         return []
     wider, side = CROP / CROP_EDGE, networks.CROPS[network]
-    crops = np.array([pyramid.cut(centre, (a * wider, b * wider), side) for centre, (a, b) in views])
-    verdicts = networks.run(network, networks.judge_input(crops)).reshape(len(views), -1).tolist()
+    crops = [pyramid.cut(centre, (a * wider, b * wider), side) for centre, (a, b) in views]
+    shown = networks.judge_input(crops, [_flat(*view, upright) for view in views])
+    verdicts = networks.run(network, shown).reshape(len(views), -1).tolist()
     return [_face(*view, verdict) for view, verdict in zip(views, verdicts, strict=True)]
+
+
+def _flat(centre: complex, frame: Edges, upright: Upright) -> complex | None:
+    """Return how a flat die leans in a view, if that is known."""
+    lean = upright.lean(centre) / abs(frame[0])
+    return None if upright is UNKNOWN else complex(dot(lean, frame[0]), dot(lean, frame[1]))
 
 
 def _face(centre: complex, frame: Edges, verdict: list[float]) -> Face:
@@ -109,9 +120,11 @@ def _face(centre: complex, frame: Edges, verdict: list[float]) -> Face:
     return Face(centre + along(frame, *verdict[networks.CENTRE]), edges, lean, [verdict])
 
 
-def _look_again(pyramid: Pyramid, faces: list[Face], upright: Upright, twists: Sequence[Edges]) -> list[Face]:
+def _look_again(
+    pyramid: Pyramid, faces: list[Face], upright: Upright, twists: Sequence[Edges], tell: bool = True
+) -> list[Face]:
     views = [_view(face.centre, face.size, upright, twist) for face in faces for twist in twists]
-    seen, merged = iter(_judge(pyramid, views)), []
+    seen, merged = iter(_judge(pyramid, views, upright if tell else UNKNOWN)), []
     for face in faces:
         looks = [next(seen) for _ in twists]
         centre, lean = sum(f.centre for f in looks) / len(looks), sum(f.lean for f in looks) / len(looks)
@@ -135,8 +148,8 @@ def _plain(face: Face, upright: Upright) -> bool:
 
 
 def _lies_flat(face: Face, upright: Upright) -> bool:
-    slanted = upright.tilt(face) + face.chance(networks.COCKED)
-    return slanted <= (0.15 if upright is UNKNOWN else 0.22) and face.chance(networks.STACKED) <= 0.7
+    cocked, stacked = face.chance(networks.COCKED), face.chance(networks.STACKED)
+    return cocked <= (0.15 if upright is UNKNOWN else 0.05) and upright.tilt(face) <= 0.2 and stacked <= 0.7
 
 
 def _with_pips(pyramid: Pyramid, faces: list[Face]) -> list[Face]:

@@ -27,6 +27,7 @@ PLACES: dict[int, Sequence[tuple[float, float]]] = {
 }
 _VARIANTS = [*PLACES.values(), [(-0.85, 0), (0.85, 0)], [(x * 0.85, y * 1.08) for x, y in _SIX]]
 _ODD = 1.0  # of the contrast between pips and body
+_BASIS = 96  # so many patterns make up 97% of any template, and matching them takes a third of the time
 _SHIFTS = (-0.035, 0, 0.035)
 _BLURS = np.array([0.055, 0.07], np.float32)  # in die edges: at the second, the pips of a 6 run together
 
@@ -52,6 +53,11 @@ class Pips:
     def value(self) -> int:
         """The number that fits best."""
         return self.fits.index(max(self.fits)) + 1
+
+    @property
+    def washed_out(self) -> bool:
+        """No die has light pips on a pale body, unless it mirrors a lamp."""
+        return min(self.body) > max(0.6, 0.85 * max(self.body)) and min(self.paint[1:]) > 0.55
 
     def allows(self, value: int) -> bool:
         """Whether this number fits best, and well enough to mean something."""
@@ -80,8 +86,8 @@ def _templates(outside: Array, blur: Array | float) -> Array:
 
 
 @cache
-def _bank() -> tuple[Array, Array, Array]:
-    """Return every layout's template, the distances from its pips' outlines, and where each number starts."""
+def _bank() -> tuple[Array, Array, Array, Array]:
+    """Return a basis, each layout's template in it, its distances from the pips, and each number's first."""
     shifted = _POINTS + np.array(list(itertools.product(_SHIFTS, _SHIFTS)), np.float32)[:, None]
     outlines, values = [], []
     for places in sorted(_VARIANTS, key=len):
@@ -94,18 +100,21 @@ def _bank() -> tuple[Array, Array, Array]:
                 outlines.append(away - radius)
                 values += [count] * len(away)
     outside = np.vstack(outlines).astype(np.float32)
-    return _templates(outside, 0.02).T.copy(), outside, np.searchsorted(values, range(1, 7))
+    templates = _templates(outside, 0.02)
+    basis = np.linalg.eigh(templates.T @ templates)[1][:, -_BASIS:].copy()
+    mixtures = basis.T @ templates.T
+    return basis, mixtures / np.linalg.norm(mixtures, axis=0), outside, np.searchsorted(values, range(1, 7))
 
 
 def fit(squares: Sequence[Array]) -> list[Pips]:
     """Fit the layouts to faces, each rectified to a square of SIDE pixels."""
     if not squares:
         return []
-    templates, outside, starts = _bank()
+    basis, templates, outside, starts = _bank()
     colours = np.array(squares).reshape(-1, SIDE**2, 3).transpose(0, 2, 1).take(_PIXELS, 2) / np.float32(255)
     patterns = _pattern(colours)
     # Pips differ from the body in some direction of colour; which one, the fit finds by itself.
-    matches = (patterns.reshape(-1, len(_POINTS)) @ templates).reshape(len(squares), 3, -1)
+    matches = (patterns.reshape(-1, len(_POINTS)) @ basis @ templates).reshape(len(squares), 3, -1)
     found, there = (matches**2).sum(1), (patterns**2).sum((1, 2))[:, None]
     # Glare is white. Where the pips fit better with all grey left out, that fit counts.
     grey_found, grey_there = matches.sum(1) ** 2 / 3, (patterns.sum(1) ** 2).sum(1)[:, None] / 3

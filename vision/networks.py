@@ -1,8 +1,9 @@
-"""The three small networks, run by cv2.dnn, and the conventions that their training shares."""
+"""The four small networks, run by cv2.dnn, and the conventions that their training shares."""
 
 from __future__ import annotations
 
 import threading
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -27,22 +28,48 @@ IS_DIE, COCKED, STACKED, COVERED = 0, 1, 2, 3
 VALUES, CENTRE, STRETCH, TURN, LEAN = slice(4, 10), slice(10, 12), slice(12, 15), slice(15, 17), slice(17, 19)
 VERDICTS = 19
 
+# The colourist sees a top face squared, in a swatch of SWATCH pixels that is SWATCH_SPAN edges wide.
+# It gives four tones: the body's blue, green and red, and the pips' red. They are logs, from the face's
+# median. Their error is one of its own for each tone, and three that they share.
+SWATCH, SWATCH_SPAN = 24, 1.5
+TONES, OWN_ERROR, SHARED_ERROR = slice(0, 4), slice(4, 8), slice(8, 20)
+FINDINGS = 20
+DARKEST = 0.06  # added before a log is taken: noise hides what is darker
+
+# A side that each network takes, and its number of planes.
+INPUTS = {"finder": (CROP, 3), "colourist": (SWATCH, 6)} | {name: (side, 6) for name, side in CROPS.items()}
+
 
 def finder_input(picture: Array) -> Array:
     """Stretch the shadows, so that a die in the shade looks much like one in the sun."""
-    return np.asarray(cv2.LUT(picture, _TONES))
+    return np.asarray(cv2.LUT(picture, _SHADOWS_STRETCHED))
 
 
-_TONES = ((np.log(np.arange(256) + 24) - 4.7) * 1.6).astype(np.float32)
+_SHADOWS_STRETCHED = ((np.log(np.arange(256) + 24) - 4.7) * 1.6).astype(np.float32)
 
 
-def judge_input(crops: Array) -> Array:
-    """Give each crop the same brightness and contrast."""
-    levelled = np.empty(crops.shape, np.float32)
-    for crop, out in zip(crops, levelled, strict=True):
+def judge_input(crops: Sequence[Array], flats: Sequence[complex | None]) -> Array:
+    """Give each crop the same brightness and contrast. Three more planes say how a flat die leans in it."""
+    planes = np.empty((len(crops), 6, *crops[0].shape[:2]), np.float32)
+    for crop, out in zip(crops, planes, strict=True):
         mean, spread = (figure.item() for figure in cv2.meanStdDev(crop.reshape(len(crop), -1)))
-        cv2.addWeighted(crop, 1 / (spread + 4), crop, 0, -mean / (spread + 4), out, cv2.CV_32F)
-    return levelled
+        levelled = cv2.addWeighted(crop, 1 / (spread + 4), crop, 0, -mean / (spread + 4), dtype=cv2.CV_32F)
+        out[:3] = levelled.transpose(2, 0, 1)
+    told = np.array([(0, 0, 0) if flat is None else (1, 3 * flat.real, 3 * flat.imag) for flat in flats])
+    planes[:, 3:] = told[..., None, None]
+    return planes.transpose(0, 2, 3, 1)
+
+
+def colourist_input(swatches: Array) -> tuple[Array, Array]:
+    """Return each swatch's logs, both from its face's median and as they are, and the median's four tones."""
+    logs = _LOGS.take(swatches.transpose(0, 3, 1, 2))
+    top = logs[..., 6:-6, 6:-6].reshape(len(logs), 3, -1)
+    median = np.partition(top, middle := top.shape[2] // 2)[..., middle]
+    planes = np.concatenate([2 * (logs - median[..., None, None]), logs + 0.8], axis=1)
+    return planes.transpose(0, 2, 3, 1), median[:, [0, 1, 2, 2]]
+
+
+_LOGS = np.log(np.arange(256) / 255 + DARKEST).astype(np.float32)
 
 
 def run(name: str, batch: Array) -> Array:

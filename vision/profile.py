@@ -16,12 +16,12 @@ from typing import Any
 import cv2
 import numpy as np
 
-from vision.colours import Look
 from vision.faces import Upright
+from vision.looks import BRIGHTEST, ERRORS, Look
 from vision.reading import COLOURS, Picture, SeenDie
 from vision.tray import Tray
 
-FORMAT, VERSION = "clever-cubed-profile", 1
+FORMAT, VERSION = "clever-cubed-profile", 2
 SIDES = ("left", "right", "top", "bottom")
 _MOST_BYTES, _MOST_SIDE = 8_000_000, 100_000
 
@@ -149,7 +149,7 @@ def _numbers(name: str, given: Any, count: int, least: float, most: float) -> An
 
 
 def _parse(document: dict[str, Any]) -> Profile:
-    if document["version"] != VERSION:
+    if (version := document["version"]) not in (1, VERSION):
         raise ValueError("its version is unknown")
     width, height = map(int, _numbers("picture", document["picture"], 2, 16, _MOST_SIDE))
     (size,) = _numbers("die_size", [document["die_size"]], 1, 8, min(width, height))
@@ -160,17 +160,21 @@ def _parse(document: dict[str, Any]) -> Profile:
         *_numbers("lean", [lean["slope"]], 1, -1, 1),
     )
     looks = {
-        name: tuple(
-            Look(_numbers(name, look["body"], 3, 0, 1), _numbers(name, look["paint"], 3, 0, 1))
-            for look in document["colours"][name][:2]
-        )
-        for name in COLOURS
+        name: tuple(_look(name, look, version) for look in document["colours"][name][:2]) for name in COLOURS
     }
     outline = np.array([_numbers("outline", corner, 2, 0, 1) for corner in document["outline"]], float)
     if not all(looks.values()) or len(outline) < 3:
         raise ValueError("a colour or the outline is empty")
     tray = Tray(_small_picture(document["empty"]), outline)
     return Profile(width, height, size, upright, tray, looks, document["platter_side"])
+
+
+def _look(name: str, stored: dict[str, Any], version: int) -> Look:
+    body = _numbers(name, stored["body"], 3, 0, BRIGHTEST)
+    if version == 1:  # it has all three colours of the paint, and no errors
+        return Look.roughly(body, _numbers(name, stored["paint"], 3, 0, 1)[2], 0.03)
+    (paint,) = _numbers(name, [stored["paint"]], 1, 0, BRIGHTEST)
+    return Look(body, paint, _numbers(name, stored["error"], ERRORS, -100, 100))
 
 
 def _small_picture(text: str) -> Picture:

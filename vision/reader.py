@@ -12,10 +12,11 @@ import cv2
 import numpy as np
 
 from vision import colours, finding, layouts, networks, quality, stacks
-from vision.colours import SURE_MARGIN, Lights, Look, Named
-from vision.faces import Face, flanks
+from vision.colours import SURE_MARGIN, Lights, Named
+from vision.faces import Face
 from vision.finding import Spot
 from vision.judging import read_faces
+from vision.looks import USUAL, looks_of
 from vision.networks import FINDER_EDGE, STRIDE, Array
 from vision.profile import Profile
 from vision.pyramid import Pyramid
@@ -23,7 +24,10 @@ from vision.reading import COLOURS, Picture, Problem, Reading, SeenDie, Trouble
 from vision.sweep import find_faces
 from vision.tray import Change
 
-_COCKED_TILT, _COCKED_IF_HIDDEN = 0.29, 0.34  # the sines of 17° and 20°
+_USUAL_TILT, _TILT_WEIGHT = (
+    0.12,
+    10,
+)  # a sine that a flat die may seem to have, and what more is worth in logits
 _QUICK_EDGE = 13  # where the size is known, the finder can work near its lower limit
 _HAND_AREA = 3.0  # in die faces
 
@@ -73,8 +77,8 @@ class Reader:
 @cache
 def warm_up() -> None:
     """Load the networks and make the layouts now, so that the first reading is as quick as the others."""
-    for name, side in {"finder": networks.CROP, **networks.CROPS}.items():
-        networks.run(name, np.zeros((1, side, side, 3), np.float32))
+    for name, (side, planes) in networks.INPUTS.items():
+        networks.run(name, np.zeros((1, side, side, planes), np.float32))
     layouts.fit([np.zeros((layouts.SIDE, layouts.SIDE, 3), np.uint8)])
 
 
@@ -153,7 +157,7 @@ def _conclude(
     faces, problems, dice = survey.faces, [Problem(trouble) for trouble in survey.troubles], []
     inside = [survey.profile is None or survey.profile.tray.holds(picture, face) for face in faces]
     any_dice = profile is None and expect is None
-    for face, name, held in zip(faces, _names(picture, survey, profile, expect, inside), inside, strict=True):
+    for face, name, held in zip(faces, _names(pyramid, survey, profile, expect, inside), inside, strict=True):
         if not face.believable and name.colour not in (expect or ()):
             if expect is None and held:  # with no count to go by, this may be a die that would be lost
                 problems.append(Problem(Trouble.DOUBTFUL_NUMBER))
@@ -186,16 +190,18 @@ def _conclude(
 
 
 def _names(
-    picture: Array, survey: _Survey, profile: Profile | None, expect: Sequence[str] | None, inside: list[bool]
+    pyramid: Pyramid,
+    survey: _Survey,
+    profile: Profile | None,
+    expect: Sequence[str] | None,
+    inside: list[bool],
 ) -> list[Named]:
-    looks = [Look.of(face.pips) for face in survey.faces]
-    if not looks:
+    if not survey.faces:
         return []
-    sides = flanks(picture, survey.faces)
+    looks = looks_of(pyramid, survey.faces)
     if profile is None and expect is None:
-        return [Named(name, math.inf) for name in colours.nearest_names(looks, sides)]
-    known, ground = (profile.looks, profile.tray.colour) if profile else (colours.USUAL, (1.0, 1.0, 1.0))
-    costs = colours.misfits(looks, known, survey.lights, sides, ground)
+        return [Named(name, math.inf) for name in colours.nearest_names(looks)]
+    costs = colours.misfits(looks, profile.looks if profile else USUAL, survey.lights)
     # What may be no die, or lies beside the tray, doesn't take a colour from a die in it.
     likely = [held and face.believable for face, held in zip(survey.faces, inside, strict=True)]
     costs += np.where(likely, 0, 8)[:, None]
@@ -206,7 +212,7 @@ def _troubles(picture: Array, survey: _Survey, face: Face) -> list[Trouble]:
     """Return the first thing that is wrong with one die, if any is."""
     if face is survey.upper or face.chance(networks.STACKED) > 0.985:
         return [Trouble.STACKED]
-    if _is_cocked(face, survey):
+    if _is_cocked(face, survey.profile):
         return [Trouble.COCKED]
     x, y = face.centre.real, face.centre.imag
     if min(x, y, picture.shape[1] - x, picture.shape[0] - y) < 0.42 * face.size:
@@ -217,12 +223,8 @@ def _troubles(picture: Array, survey: _Survey, face: Face) -> list[Trouble]:
     return [] if face.counted and is_a_die else [Trouble.DOUBTFUL_NUMBER]
 
 
-def _is_cocked(face: Face, survey: _Survey) -> bool:
+def _is_cocked(face: Face, profile: Profile | None) -> bool:
     """A profile knows how a flat die looks from here. Without one, only shadows and neighbours tell."""
-    chance, profile, change = face.chance(networks.COCKED), survey.profile, survey.change
-    if profile is None or change is None:
-        return chance > 0.7
-    # A die of the floor's colour hides its sides, and its shadow may pass for one.
-    parts = zip(face.pips.body, profile.tray.colour, change.gain.tolist(), strict=True)
-    hidden = all(abs(math.log((body + 0.1) / (floor * gain + 0.1))) < 0.3 for body, floor, gain in parts)
-    return profile.upright.tilt(face) + 0.25 * chance**3 > (_COCKED_IF_HIDDEN if hidden else _COCKED_TILT)
+    if profile is None:
+        return face.chance(networks.COCKED) > 0.7
+    return face.logit(networks.COCKED) + _TILT_WEIGHT * (profile.upright.tilt(face) - _USUAL_TILT) > 0

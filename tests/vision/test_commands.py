@@ -32,7 +32,9 @@ def test_calibrate_then_read(capsys):
     assert (first["dice"][1]["x"], first["dice"][1]["y"]) == pytest.approx((pink.x, pink.y), abs=3)
     assert first["ms"] > 0
     assert not second["sure"]
-    assert second["problems"] == ["The blue die isn't in sight. Throw it into the tray, or enter its number."]
+    assert second["problems"] == [
+        "The blue die is missing, or under another. Throw it again, or enter its number."
+    ]
 
 
 def test_read_needs_no_profile(capsys):

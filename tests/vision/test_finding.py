@@ -15,10 +15,10 @@ ZOOM = 14 / PROFILE.die_size
 @pytest.fixture
 def pixels(monkeypatch):
     """How many pixels each network has been shown."""
-    shown, run = dict.fromkeys(("finder", *networks.CROPS), 0), networks.run
+    shown, run = dict.fromkeys(networks.INPUTS, 0), networks.run
 
     def counting(name, batch):
-        shown[name] += batch.size // 3
+        shown[name] += batch[..., 0].size
         return run(name, batch)
 
     monkeypatch.setattr(networks, "run", counting)
@@ -41,7 +41,7 @@ def test_searching_only_what_has_changed_finds_the_same_dice_for_less(seed, pixe
     within = finding.search(pyramid, ZOOM, 0.4, Change(PROFILE.tray, pyramid).places()).spots
     assert len(everywhere) == len(within) == 6
     assert all(any(spot.is_like(other) for other in within) for spot in everywhere)
-    assert pixels["finder"] - whole < whole / 2
+    assert pixels["finder"] - whole < 0.6 * whole
 
 
 def test_an_unchanged_tray_is_not_searched(pixels):

@@ -1,18 +1,30 @@
 import json
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
-from tests.vision.pictures import EMPTY, NUMBERS, PROFILE, around, die_in, lit, numbers, shifted, thrown
+from tests.vision.pictures import (
+    EMPTY,
+    NUMBERS,
+    PROFILE,
+    around,
+    die_in,
+    kinds,
+    lit,
+    numbers,
+    shifted,
+    thrown,
+)
 from vision.aim import advise
 from vision.calibration import CalibrationError, calibrate, learn, rename
-from vision.colours import USUAL, Lights, Look, misfits
-from vision.profile import Profile, ProfileError, nearest_first
+from vision.layouts import Pips
+from vision.profile import VERSION, Profile, ProfileError, nearest_first
 from vision.reader import Reader
-from vision.reading import COLOURS, Aim, Flaw, SeenDie
+from vision.reading import COLOURS, Aim, Flaw, SeenDie, Trouble
 
 
 @pytest.fixture
@@ -38,11 +50,30 @@ def test_a_profile_survives_notepad(file, encoding):
     assert Profile.load(file) == PROFILE
 
 
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+def test_a_profile_of_each_version_reads_its_tray_and_can_be_saved(version, tmp_path):
+    profile = Profile.load(Path(__file__).parent / "fixtures" / f"profile-{version}.json")
+    reading = Reader(profile).read(thrown(), COLOURS)
+    assert (numbers(reading), reading.sure) == (NUMBERS, True)
+    profile.save(tmp_path / "again.json")
+    assert Profile.load(tmp_path / "again.json") == profile
+
+
+@pytest.mark.parametrize("key", ["body", "paint", "error"])
+def test_a_damaged_colour_is_named(file, key):
+    colours = json.loads(file.read_text())["colours"]
+    for junk in (None, "x", -1, [], [1e9] * 3, [1e9] * 16, [float("nan")] * 16):
+        colours["pink"][0][key] = junk
+        edit(file, colours=colours)
+        with pytest.raises(ProfileError, match="pink is out of range"):
+            Profile.load(file)
+
+
 def test_a_newer_profile_is_refused_and_left_alone(file):
-    edit(file, version=2)
+    edit(file, version=3)
     before = file.read_bytes()
     for use in (Profile.load, PROFILE.save):
-        with pytest.raises(ProfileError, match="version 2 is newer"):
+        with pytest.raises(ProfileError, match="version 3 is newer"):
             use(file)
     assert file.read_bytes() == before
 
@@ -89,11 +120,23 @@ def test_one_picture_teaches_the_tray(empty, lamp):
     assert (numbers(reading), reading.sure) == (NUMBERS, True)
 
 
-def mirroring_a_lamp():
+def mirroring_a_lamp(shine=(255, 255, 255), radius=30):
+    """The pink die, with so much of it shining. A radius of 23 leaves its edges alone."""
     picture, pink = thrown().copy(), die_in(thrown(), "pink")
-    top = cv2.circle(np.zeros((480, 640), np.uint8), (round(pink.x), round(pink.y)), 23, 1, -1) > 0
-    picture[top] = np.where(picture[top][:, 1:2] < 110, (235, 215, 255), picture[top])
+    top = cv2.circle(np.zeros((480, 640), np.uint8), (round(pink.x), round(pink.y)), radius, 1, -1) > 0
+    picture[top & (picture[..., 1] < 110) & (picture[..., 2] > 90)] = shine
     return picture
+
+
+def test_a_top_that_mirrors_a_lamp_is_named_by_its_edges():
+    reading = Reader(PROFILE).read(mirroring_a_lamp(radius=23), ["pink"])
+    assert numbers(reading) == {"pink": NUMBERS["pink"]}
+    assert not {Trouble.DOUBTFUL_COLOUR, Trouble.FOREIGN} & set(kinds(reading))
+
+
+def test_a_die_that_was_taught_under_glare_is_known_without_it():
+    reading = Reader(calibrate(mirroring_a_lamp((225, 190, 255), 23))).read(thrown(2), COLOURS)
+    assert (numbers(reading), reading.sure) == (NUMBERS, True)
 
 
 def two_white_dice():
@@ -113,6 +156,7 @@ def two_white_dice():
         (lambda: [lit(thrown(), 0.1)], Flaw.DARK),
         (lambda: [cv2.GaussianBlur(thrown(), (0, 0), 6)], Flaw.BLURRED),
         (lambda: [mirroring_a_lamp()], Flaw.GLARE),
+        (lambda: [mirroring_a_lamp(radius=36)], Flaw.GLARE),
         (lambda: [two_white_dice()], Flaw.ALIKE),
         (lambda: [thrown(), thrown(2)], Flaw.NOT_EMPTY),
         (lambda: [thrown(), EMPTY[:300]], Flaw.OTHER_VIEW),
@@ -136,7 +180,7 @@ def test_unfit_pictures_are_refused_with_their_cause(pictures, cause):
     ids=["blue under a lamp", "white", "white with a red pip", "pink with gold pips"],
 )
 def test_light_pips_on_a_pale_top_mean_glare(body, paint, washed_out):
-    assert Look(body, paint).washed_out is washed_out
+    assert Pips((0,) * 6, body, paint, soft=False).washed_out is washed_out
 
 
 def test_a_cloth_printed_with_tiny_dice_can_be_set_up():
@@ -179,25 +223,6 @@ def test_wrong_corrections_cannot_ruin_a_profile():
     for colours in (COLOURS, *((colour,) for colour in COLOURS)):
         reading = Reader(profile).read(thrown(2, colours), colours)
         assert (numbers(reading), reading.sure) == ({c: NUMBERS[c] for c in colours}, True)
-
-
-def test_a_die_that_was_taught_under_a_warm_lamps_glare_is_known_without_it():
-    white, bare = np.array([0.6, 0.75, 0.9]), np.array([0.38, 0.16, 0.14])
-    veiled = (bare**2.2 + 0.25 * white**2.2) ** (1 / 2.2)
-    known = {
-        **USUAL,
-        "white": [Look(tuple(white), (0.1,) * 3)],
-        "blue": [Look(tuple(veiled), (0.4, 0.7, 0.8))],
-    }
-    costs = misfits([Look(tuple(bare), (0.4, 0.7, 0.8))], known, Lights.near(np.ones(3))).min(0)[0]
-    assert COLOURS[costs.argmin()] == "blue"
-    assert costs.min() < 5
-
-
-def test_a_top_that_mirrors_a_lamp_is_named_by_its_flanks():
-    whited_out, pink = Look((0.97, 0.95, 0.99), (0.7, 0.8, 0.9)), PROFILE.looks["pink"][0].body
-    costs = misfits([whited_out], PROFILE.looks, Lights.near(np.ones(3)), np.array([pink]))
-    assert COLOURS[costs.min(0).argmin()] == "pink"
 
 
 def with_hot_spot(picture):

@@ -12,12 +12,12 @@ from training.reader import scenes, things
 from training.reader.textures import spread
 from training.reader.tracer import Array, Random, Table
 
-SIDE, GLARE = 256, 0.12
+SIDE, GLARE = 256, 0.25
 
 
 def _any_table(rng: Random, edge: float, glare: float) -> Table:
     """A scene is a small window of a wider view, so the camera need not point at it."""
-    slant = math.radians(rng.uniform(0, 34) if rng.random() < 0.8 else rng.uniform(30, 48))
+    slant = math.radians(rng.uniform(0, 34) if rng.random() < 0.65 else rng.uniform(30, 50))
     around = rng.uniform(-3.14, 3.14) if slant < 0.66 else rng.normal(0, 0.4)
     eye = (things.turn(0, slant) @ things.turn(2, around))[2] * spread(rng, 11, 45)
     pitch = rng.uniform(0, 1) * math.atan2(-eye[1], eye[2])
@@ -33,7 +33,7 @@ def _any_table(rng: Random, edge: float, glare: float) -> Table:
 
 
 def _any_throw(rng: Random, table: Table, edge: float) -> scenes.Throw:
-    throw, crowding = scenes.Throw(rng, table), rng.choice([0.1, 0.4, 0.8])
+    throw, crowding = scenes.Throw(rng, table, least_tilt=16), rng.choice([0.1, 0.4, 0.8])
     alike, mixed_sizes = rng.random() < 0.2, rng.random() < 0.3
     die = things.any_die(rng, things.mould(rng))
     twin = None
@@ -97,13 +97,15 @@ def scene(rng: Random, glare: float = GLARE) -> tuple[Array, Array, Array]:
             for key in (part for part in parts if part["marble"] == 1):
                 _letter(rng, table, key, edge)
     fingers = things.hand(rng, table.under(*rng.uniform(0, SIDE, 2))) if rng.random() < 0.11 else []
-    light, owner = table.trace(solids + fingers)
+    light, falling, owner = table.trace(solids + fingers)
     exposure = spread(rng, 0.45, 1.7) if rng.random() < 0.8 else spread(rng, 0.12, 3)
     gain = (scenes.tint(rng, 0.18) * exposure / scenes.brightness(table)).astype(np.float32)
-    light, labels = light * gain, throw.labels(owner)
+    light, labels = light * gain, throw.labels(falling * gain, owner)
     if rng.random() < 0.2:
         _scuff(rng, light, labels[labels["visible"] > 0.9], edge)
-    return scenes.Sensor.any(rng).develop(rng, light), labels, owner >= len(solids)
+    sensor = scenes.Sensor.any(rng)
+    labels["matt"] = sensor.tones(labels["matt"])
+    return sensor.develop(rng, light), labels, owner >= len(solids)
 
 
 def main() -> None:

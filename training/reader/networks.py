@@ -7,7 +7,7 @@ import onnx
 import torch
 from torch import nn
 
-from vision.networks import CROP, MAPS, VERDICTS
+from vision.networks import CROP, FINDINGS, MAPS, VERDICTS
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, size: int = 3, padding: int = 1) -> list[Any]:
@@ -38,7 +38,7 @@ def finder() -> Any:
 def judge() -> Any:
     """Reads one crop."""
     return nn.Sequential(
-        *_layer(3, 32, 2, size=4),
+        *_layer(6, 32, 2, size=4),
         *_layer(32, 32),
         *_layer(32, 64, 2),
         *_layer(64, 64),
@@ -53,7 +53,7 @@ def judge() -> Any:
 def skimmer() -> Any:
     """Gives the judge's verdict from a smaller crop, for a sixth of the work."""
     return nn.Sequential(
-        *_layer(3, 24, 2, size=4),
+        *_layer(6, 24, 2, size=4),
         *_layer(24, 32, 2, size=4),
         *_layer(32, 32),
         *_layer(32, 32),
@@ -62,6 +62,20 @@ def skimmer() -> Any:
         *_layer(64, 128, size=2, padding=0),
         *_layer(128, 96, size=1, padding=0),
         nn.Conv2d(96, VERDICTS, 1),
+    )
+
+
+def colourist() -> Any:
+    """Sees a die's own colours through shine and overexposure, and says how well."""
+    head = nn.Conv2d(96, FINDINGS, 1)
+    head.weight.data *= 0.2
+    return nn.Sequential(
+        *_layer(6, 24, 2, size=2, padding=0),
+        *_layer(24, 32, 2, size=4),
+        *_layer(32, 48, 2, size=4),
+        *_layer(48, 96, size=3, padding=0),
+        *_layer(96, 96, size=1, padding=0),
+        head,
     )
 
 
@@ -94,7 +108,7 @@ def export(network: Any, path: Path) -> None:
     free = {0: "count", 2: "rows", 3: "columns"}
     torch.onnx.export(
         network.eval().to(memory_format=torch.contiguous_format),
-        torch.zeros(1, 3, CROP, CROP),
+        torch.zeros(1, network[0].in_channels, CROP, CROP),
         path,
         input_names=["pictures"],
         output_names=["maps"],

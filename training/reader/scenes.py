@@ -11,8 +11,9 @@ from training.reader.textures import Shape, spread
 from training.reader.tracer import STAGE, Array, Random, Table
 
 # `axes` are the top face's two edges in pixels. `lean` runs from its centre to the bottom face's.
+# `flat` is how a flat die would lean there, in edges. `matt` is its body and its pips' red, with no shine.
 LABEL = np.dtype(
-    [("at", "f4", 2), ("axes", "f4", (2, 2)), ("lean", "f4", 2)]
+    [("at", "f4", 2), ("axes", "f4", (2, 2)), ("lean", "f4", 2), ("flat", "f4", 2), ("matt", "f4", 4)]
     + [(name, "f4") for name in ("scene", "value", "cocked", "stacked", "visible", "slant")]
 )
 _PIP_PLACES = np.array([(u, v) for u in (-0.27, 0, 0.27) for v in (-0.27, 0, 0.27)])
@@ -63,6 +64,7 @@ class Throw:
     table: Table
     dice: list[Array] = field(default_factory=list)
     squares: list[tuple[Array, float, float]] = field(default_factory=list)  # place, angle, half edge
+    least_tilt: float = 20  # of a cocked die, in degrees
 
     def drop(self, die: Array, crowding: float, cocked: bool = False, border: float = 0.05) -> bool:
         """Try to find a die a free place: next to another, with the chance `crowding`."""
@@ -83,7 +85,7 @@ class Throw:
             if all(
                 _apart(place - there, (angle, room), (turned, size)) for there, turned, size in self.squares
             ):
-                tilt = math.radians(rng.uniform(20, 45)) if cocked else 0
+                tilt = math.radians(rng.uniform(self.least_tilt, 45)) if cocked else 0
                 self.squares.append((place, angle, room))
                 self.dice.append(things.lay(die, place, int(rng.integers(1, 7)), angle, tilt))
                 return True
@@ -111,7 +113,7 @@ class Throw:
             centre + offset - np.sign(offset) * over * max(0, 1 - radius / (math.hypot(*over) + 1e-6))
         )
 
-    def labels(self, owner: Array) -> Array:
+    def labels(self, falling: Array, owner: Array) -> Array:
         """Describe each die's top face. Of a cocked die, that is the face most turned to the camera."""
         labels = np.zeros(len(self.dice), LABEL)
         for n, (die, label) in enumerate(zip(self.dice, labels, strict=True)):
@@ -128,14 +130,28 @@ class Throw:
                 self.table.project(centre + sides / 2) - self.table.project(centre - sides / 2)
             ).T
             label["lean"] = self.table.project(centre - normals[face] * edge) - label["at"]
+            level = (
+                self.table.project(centre + edge * np.array([(1, 0, 0), (0, 1, 0), (0, 0, -1)])) - label["at"]
+            )
+            label["flat"] = level[2] / math.sqrt(abs(np.linalg.det(level[:2])))
             label["stacked"], label["slant"] = (
                 die["at"][2] > edge * 1.05,
                 math.degrees(math.acos(min(view[2], 1))),
             )
             x, y = self.table.project(centre + _PIP_PLACES @ sides).round().astype(int).T
             seen = (x >= 0) & (y >= 0) & (x < owner.shape[1]) & (y < owner.shape[0])
-            label["visible"] = (owner[y[seen], x[seen]] == n).sum() / len(x)
+            lit = falling[y[seen], x[seen]][owner[y[seen], x[seen]] == n]
+            label["visible"] = len(lit) / len(x)
+            if len(lit):
+                label["matt"] = _albedos(die, int(label["value"])) * lit.mean(0)[[0, 1, 2, 2]]
         return labels
+
+
+def _albedos(die: Array, value: int) -> Array:
+    """Return the body's mean colour and the pips' red, as tracer.c mixes them."""
+    body = (die["colour"] + (die["vein"] - die["colour"]) * die["marble"] / 2) * (1 - 0.45 * die["clear"])
+    accented = value == 1 or (value == 4 and die["accent_four"])
+    return np.append(body, die["accent" if accented else "pip"][2] * (1 - 0.5 * die["metal"]))
 
 
 def _clearance(heading: float, first: tuple[float, float], second: tuple[float, float]) -> float:
@@ -173,11 +189,16 @@ class Sensor:
             blur, noise, rng.uniform(1.6, 2.4), rng.random() ** 2, sharpening, int(rng.integers(60, 98))
         )
 
+    def tones(self, light: Array) -> Array:
+        """Return the tones that light would get, if none were cut off at white."""
+        return np.asarray(
+            (light * (1 + self.shoulder * 0.7) / (1 + self.shoulder * light)) ** (1 / self.gamma)
+        )
+
     def develop(self, rng: Random, light: Array) -> Array:
         """Turn light into a picture."""
         light = cv2.GaussianBlur(np.maximum(light, 0), (0, 0), self.blur)
-        light = light * (1 + self.shoulder * 0.7) / (1 + self.shoulder * light)
-        tones = cv2.pow(light.clip(1e-6, 1), 1 / self.gamma) + self.noise * rng.standard_normal(
+        tones = np.minimum(self.tones(light + 1e-6), 1) + self.noise * rng.standard_normal(
             light.shape, np.float32
         )
         if self.sharpening:

@@ -74,8 +74,8 @@ class GameTable:
         return throw
 
     def _shoot(self, throw: scenes.Throw, colours: Sequence[str], others: list[Array], drift: Array) -> Shot:
-        light, owner = self.table.trace(throw.dice + others)
-        labels = throw.labels(owner)
+        light, falling, owner = self.table.trace(throw.dice + others)
+        labels = throw.labels(falling, owner)
         picture = self.sensor.develop(self.rng, light * (self.gain * drift).astype(np.float32))
         return Shot(
             picture, dict(zip(colours, labels["value"].astype(int).tolist(), strict=True)), labels["at"]

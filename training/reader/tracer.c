@@ -201,9 +201,10 @@ static Lit between(const Lit *a, const Lit *b) {
 }
 
 /* floor, table, grain and shutter (a shadow pattern on the first lamp) are pictures of the output's size.
- * boxes holds each solid's left, top, right and bottom in pixels. owner gets the solid seen at each pixel. */
+ * boxes holds each solid's left, top, right and bottom in pixels. owner gets the solid seen at each pixel,
+ * and falling the light that a matt, level surface would get in its place. */
 void trace(const Stage *g, const Solid *solids, const float *boxes, int count, int width, int height,
-           const V *floor, const V *table, const float *grain, const float *shutter, V *out, int *owner) {
+           const V *floor, const V *table, const float *grain, const float *shutter, V *out, V *falling, int *owner) {
     static const float spots[4][2] = {{-.125f, -.375f}, {.375f, -.125f}, {.125f, .375f}, {-.375f, .125f}};
     int columns = width / 2 + 1, rows = height / 2 + 1;
     Lit *grid = malloc(sizeof(Lit) * columns * rows);  /* the ground's light is smooth: half size will do */
@@ -231,6 +232,7 @@ void trace(const Stage *g, const Solid *solids, const float *boxes, int count, i
             if (hit != GROUND && hit != lit_for) {
                 lit = light_at(g, solids, count, lit_for = hit, p);
                 lit.light[0] = by(lit.light[0], shutter[at]);
+                falling[at] = shade(g, &lit, p, (V){0, 0, 1}, ray, (V){1, 1, 1}, (V){0, 0, 0}, 1, floor[at]);
             }
             if (hit == GROUND) {
                 V albedo = g->rim_height > 0 && beyond_floor(g, p) > g->rim_width / 2 ? table[at] : floor[at];

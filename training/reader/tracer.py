@@ -54,20 +54,21 @@ class Table:
         ray = self.stage["corner"] + x * self.stage["right"] + y * self.stage["down"]
         return np.asarray(self.stage["eye"] - ray * self.stage["eye"][2] / ray[2])[:2]
 
-    def trace(self, things: list[Array]) -> tuple[Array, Array]:
-        """Return the light that reaches each pixel, and the index of the solid seen there."""
+    def trace(self, things: list[Array]) -> tuple[Array, Array, Array]:
+        """Return the light that reaches each pixel, that which falls on the solid there, and its index."""
         solids = np.array(things, SOLID)
         corners = self.project(solids["at"][:, None] + (_CORNERS * solids["half"][:, None]) @ solids["axes"])
         boxes = np.hstack([corners.min(1) - 1, corners.max(1) + 1]).astype(np.float32)
         height, width = self.grain.shape
-        light, owner = np.empty((height, width, 3), np.float32), np.empty((height, width), np.int32)
+        light, falling = np.zeros((2, height, width, 3), np.float32)
+        owner = np.empty((height, width), np.int32)
         textures = [
             np.ascontiguousarray(t, "f4") for t in (self.floor, self.surround, self.grain, self.shutter)
         ]
         before = [ctypes.c_void_p(a.ctypes.data) for a in (self.stage, solids, boxes)]
-        after = [ctypes.c_void_p(a.ctypes.data) for a in (*textures, light, owner)]
+        after = [ctypes.c_void_p(a.ctypes.data) for a in (*textures, light, falling, owner)]
         _library().trace(*before, len(solids), width, height, *after)
-        return np.nan_to_num(light, copy=False), owner
+        return np.nan_to_num(light, copy=False), falling, owner
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Train one network: `python -m training.reader.train finder|judge|skimmer FOLDER --steps N`."""
+"""Train one network: `python -m training.reader.train NETWORK FOLDER --steps N`."""
 
 import argparse
 import math
@@ -14,12 +14,14 @@ from torch.nn import functional
 from tqdm import trange
 
 from training.reader import networks as layers
-from training.reader.samples import Scenes, is_at_a_die
+from training.reader.crops import Crop, Crops
+from training.reader.samples import Scenes
+from training.reader.swatches import Swatches
 from training.reader.tracer import Array
-from vision import finding, networks
-from vision.pyramid import Pyramid
+from vision import networks
 
 _logistic = partial(functional.binary_cross_entropy_with_logits, reduction="none")
+_MANY = 2000
 _HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # emulating it is far slower than float32
 
 
@@ -44,53 +46,77 @@ def _finder_losses(network: Any, scenes: Scenes) -> dict[str, Any]:
     }
 
 
-def _judged(crops: Sequence[Array], side: int) -> Array:
-    return networks.judge_input(np.array([cv2.resize(crop, (side, side)) for crop in crops]))
+def _shown(name: str, crops: Sequence[Crop]) -> Array:
+    side = networks.CROPS[name]
+    pictures = [cv2.resize(crop.picture, (side, side)) for crop in crops]
+    return networks.judge_input(pictures, [crop.flat for crop in crops])
 
 
-def _inputs(name: str, scenes: Scenes, count: int) -> Array:
-    if name == "finder":
-        return np.array([networks.finder_input(scenes.patch()[0]) for _ in range(count)])
-    return _judged([scenes.crop()[0] for _ in range(count)], networks.CROPS[name])
-
-
-def _judge_losses(network: Any, scenes: Scenes, decoys: Array, name: str) -> dict[str, Any]:
-    """The skimmer may pass a hard number on to the judge, but it must know a flat die when it sees one."""
-    side, skims = networks.CROPS[name], name == "skimmer"
-    crops, targets = zip(*(scenes.crop(decoys, skims) for _ in range(64)), strict=True)
-    verdict = _forward(network, _judged(crops, side)).flatten(1)
-    target = torch.from_numpy(np.array(targets))
-    die, error = (
-        target[:, networks.IS_DIE],
-        functional.smooth_l1_loss(verdict, target, reduction="none", beta=0.03),
-    )
+def _judge_losses(network: Any, name: str, crops: Crops) -> dict[str, Any]:
+    """Judge a batch, and tell the syllabus what was hard."""
+    others = crops.others.pick(7 if crops.skimming else 17)
+    picked = crops.dice.pick(64 - len(others))
+    batch = [*map(crops.of_die, picked.tolist()), *map(crops.of_other, others.tolist())]
+    verdict = _forward(network, _shown(name, batch)).flatten(1)
+    target = torch.from_numpy(np.array([crop.verdict for crop in batch]))
+    die, cocked = target[:, networks.IS_DIE], target[:, networks.COCKED]
+    error = functional.smooth_l1_loss(verdict, target, reduction="none", beta=0.03)
     flags = _logistic(verdict[:, :4], target[:, :4])
     value = functional.cross_entropy(
         verdict[:, networks.VALUES], target[:, networks.VALUES], reduction="none"
     )
+    value = value * (1 - 0.7 * torch.maximum(target[:, networks.COVERED], cocked))
     place = error[:, networks.CENTRE].sum(1) * 2 + error[:, networks.STRETCH].sum(1) * 1.5
+    # Without the flat lean, a cocked die can't always be known, and more practice wouldn't help.
+    told = torch.tensor([crop.flat is not None for crop in batch])
+    hardness = flags[:, networks.IS_DIE] + value + (flags[:, networks.COCKED] + (place - 0.2).relu()) * told
+    crops.dice.rate(picked, hardness.detach().numpy()[: len(picked)])
+    crops.others.rate(others, flags.detach().numpy()[len(picked) :, networks.IS_DIE])
     return {
         "die": flags[:, networks.IS_DIE].mean(),
-        "value": (value * die * (1 - 0.7 * target[:, networks.COVERED])).mean(),
-        "flags": 0.6 * ((flags[:, 1:].sum(1) + flags[:, networks.STACKED]) * die).mean(),
-        "place": (place * die).mean(),
-        "turn": 0.3 * (error[:, networks.TURN].sum(1) * die).mean(),
-        "lean": (5 if skims else 1) * (error[:, networks.LEAN].sum(1) * die).mean(),
+        "value": (value * die).mean(),
+        "cocked": (flags[:, networks.COCKED] * die * (0.5 + told)).mean(),
+        "flags": 0.5 * ((flags[:, networks.STACKED] + flags[:, networks.COVERED]) * die).mean(),
+        "place": 1.5 * (place * die).mean(),
+        "turn": 0.4 * (error[:, networks.TURN].sum(1) * die).mean(),
+        "lean": (error[:, networks.LEAN].sum(1) * die).mean(),
     }
 
 
-def _decoys(scenes: Scenes) -> Array:
-    """Collect what the finder mistakes for dice: the judge has to refuse exactly that."""
-    found = []
-    for n in scenes.rng.permutation(len(scenes.scenes))[:6000]:
-        picture, dice, _ = scenes.scenes[n]
-        for spot in finding.search(
-            Pyramid(picture), scenes.rng.choice([0.375, 0.5, 0.75, 1]), least=0.07
-        ).spots:
-            x, y = spot.place.real, spot.place.imag
-            if not is_at_a_die(dice, np.array([x, y]), spot.size):
-                found.append((n, x, y, spot.size))
-    return np.array(found)
+def _swatched(swatches: Swatches, count: int) -> tuple[Array, Array]:
+    pictures, matt = zip(*(swatches.any() for _ in range(count)), strict=True)
+    inputs, medians = networks.colourist_input(np.array(pictures))
+    return inputs, (np.log(np.array(matt) + networks.DARKEST) - medians).astype(np.float32)
+
+
+def _colourist_losses(network: Any, swatches: Swatches) -> dict[str, Any]:
+    """The likelihood has heavy tails, so that one odd die doesn't widen the error of all."""
+    inputs, wanted = _swatched(swatches, 128)
+    found = _forward(network, inputs).flatten(1)
+    miss, shared = (
+        found[:, networks.TONES] - torch.from_numpy(wanted),
+        found[:, networks.SHARED_ERROR].view(-1, 4, 3),
+    )
+    doubt = torch.diag_embed(found[:, networks.OWN_ERROR] ** 2 + 0.008**2) + shared @ shared.mT
+    away = (miss * torch.linalg.solve(doubt, miss)).sum(1)
+    return {
+        "likelihood": (7 * torch.log1p(away / 10) + doubt.logdet() / 2).mean(),
+        "miss": 10 * miss.abs().mean(),
+    }
+
+
+def _lessons(network: Any, name: str, scenes: Scenes) -> tuple[Callable[[], dict[str, Any]], Array]:
+    """Return what gives the network's losses on a new batch, and many inputs like that batch's."""
+    if name == "finder":
+        patches = [networks.finder_input(scenes.patch()[0]) for _ in range(_MANY)]
+        return partial(_finder_losses, network, scenes), np.array(patches)
+    if name == "colourist":
+        swatches = Swatches(scenes)
+        return partial(_colourist_losses, network, swatches), _swatched(swatches, _MANY)[0]
+    crops = Crops(scenes, skimming=name == "skimmer")
+    return partial(_judge_losses, network, name, crops), _shown(
+        name, [*map(crops.of_die, crops.dice.pick(_MANY))]
+    )
 
 
 def _fit(
@@ -121,7 +147,7 @@ def _fit(
 def main() -> None:
     """Train on the folder's scenes, going on from its checkpoint if there is one, and export the network."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("network", choices=["finder", *networks.CROPS])
+    parser.add_argument("network", choices=list(networks.INPUTS))
     parser.add_argument("folder", type=Path)
     parser.add_argument("--steps", type=int, default=10000)
     parser.add_argument("--rate", type=float, default=0.003)
@@ -134,16 +160,13 @@ def main() -> None:
     torch.manual_seed(arguments.seed)
     scenes = Scenes(arguments.folder, np.random.default_rng(arguments.seed))
     network = getattr(layers, arguments.network)().to(memory_format=torch.channels_last)
+    losses, inputs = _lessons(network, arguments.network, scenes)
     checkpoint = arguments.folder / f"{arguments.network}.pt"
     if checkpoint.exists():
         network.load_state_dict(torch.load(checkpoint))
     elif arguments.further:
-        pictures = torch.from_numpy(_inputs(arguments.network, scenes, 2000)).permute(0, 3, 1, 2)
+        pictures = torch.from_numpy(inputs).permute(0, 3, 1, 2)
         layers.restore(network, networks.MODELS / f"{arguments.network}.onnx", pictures)
-    if arguments.network == "finder":
-        losses = partial(_finder_losses, network, scenes)
-    else:
-        losses = partial(_judge_losses, network, scenes, _decoys(scenes), arguments.network)
     _fit(network, losses, arguments.steps, arguments.rate, checkpoint)
     layers.export(network, arguments.out / f"{arguments.network}.onnx")
 
