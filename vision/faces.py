@@ -70,7 +70,7 @@ class Face:
         """Whether this is a die beyond doubt, and its number too."""
         return self.counted and self.chance(networks.IS_DIE) >= SURE_DIE
 
-    @property
+    @cached_property
     def counted(self) -> bool:
         """Whether both methods read the same number, and the judge has no doubt of it."""
         confident = self.chances[self.value - 1] >= SURE_NUMBER and self.chance(networks.COVERED) < 0.8

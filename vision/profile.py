@@ -54,6 +54,8 @@ class Profile:
     def scaled_to(self, picture: Picture) -> Profile:
         """Return the profile for the same view at this picture's resolution."""
         height, width = picture.shape[:2]
+        if (width, height) == (self.width, self.height):
+            return self
         zoom, (x, y) = width / self.width, self.upright.centre
         upright = Upright((x * zoom, y * zoom), self.upright.middle, self.upright.slope / zoom)
         return replace(self, width=width, height=height, die_size=self.die_size * zoom, upright=upright)

@@ -24,10 +24,8 @@ from vision.reading import COLOURS, Picture, Problem, Reading, SeenDie, Trouble
 from vision.sweep import find_faces
 from vision.tray import Change
 
-_USUAL_TILT, _TILT_WEIGHT = (
-    0.12,
-    10,
-)  # a sine that a flat die may seem to have, and what more is worth in logits
+_USUAL_TILT = 0.12  # a sine that a flat die may seem to have
+_TILT_WEIGHT = 10  # what more than that is worth, in logits
 _QUICK_EDGE = 13  # where the size is known, the finder can work near its lower limit
 _HAND_AREA = 3.0  # in die faces
 

@@ -16,11 +16,8 @@ from vision.faces import TURNED_FROM
 from vision.networks import CROP, CROP_EDGE
 from vision.pyramid import Pyramid
 
-_LEAST_NEED, _UNSEEN, _MOST_NEED = (
-    0.06,
-    0.3,
-    1.5,
-)  # as losses: no sample is forgotten, and no hopeless one takes over
+# As losses: no sample is forgotten, and no hopeless one takes over.
+_LEAST_NEED, _UNSEEN, _MOST_NEED = 0.06, 0.3, 1.5
 _Place = tuple[int, float, float, float]  # a scene, x, y and size
 
 
