@@ -89,7 +89,7 @@ class Row:
         return f"{case.name}: {'right' if right else 'wrong'}, {', '.join(kinds) or 'TAKEN'}"
 
     def describe(self, troubled: bool) -> str:
-        pictures, taken, wrong, named = (self.counts[key] for key in ("pictures", "taken", "wrong", "named"))
+        pictures, taken, wrong, named = (int(self.counts[k]) for k in ("pictures", "taken", "wrong", "named"))
         if troubled:
             return f"taken {taken}/{pictures}; the trouble is named in {named}"
         text = f"dice right {self.ours}; taken {taken}/{pictures} = {taken / pictures:.1%}"

@@ -16,7 +16,7 @@ from vision.judging import read_faces, studied
 from vision.looks import USUAL, Look, looks_of
 from vision.networks import Array
 from vision.profile import Profile
-from vision.pyramid import Pyramid
+from vision.pyramid import Pyramid, shrink
 from vision.reading import COLOURS, Flaw, Picture, SeenDie
 from vision.sweep import find_faces
 from vision.tray import Change, learn_tray
@@ -41,9 +41,23 @@ def _require(condition: bool, cause: Flaw) -> None:
 
 def check_empty(picture: Picture) -> None:
     """Raise `CalibrationError` unless the picture shows no dice."""
-    faces = (face for face in find_faces(Pyramid(picture)).faces if face.sure and not face.may_be_a_mark)
-    # Print and patterns can pass for tiny dice, or for vague ones.
-    _require(not any(f.size >= SMALLEST_DIE and max(f.pips.fits) > 0.45 for f in faces), Flaw.NOT_EMPTY)
+    _require(not any(map(_is_no_pattern, find_faces(Pyramid(picture)).faces)), Flaw.NOT_EMPTY)
+
+
+def _is_no_pattern(face: Face) -> bool:
+    """Print and stains can pass for tiny dice, for vague ones, and for a 1."""
+    clear = face.sure and face.size >= SMALLEST_DIE and max(face.pips.fits) > 0.45
+    return clear and (face.value > 1 or face.chance(networks.IS_DIE) > 0.99)
+
+
+def _without_pattern(faces: list[Face], bare: list[Face]) -> list[Face]:
+    """Leave out what the empty tray shows too."""
+    pattern = [Spot(face.centre, face.size) for face in bare if not _is_no_pattern(face)]
+    return [
+        face
+        for face in faces
+        if _is_no_pattern(face) or not any(Spot(face.centre, face.size).is_like(spot) for spot in pattern)
+    ]
 
 
 def _of_one_size(faces: list[Face]) -> list[Face]:
@@ -57,7 +71,8 @@ def calibrate(picture: Picture, empty: Picture | None = None) -> Profile:
     """Learn the tray and the colours from the six dice lying apart. Other colours get the nearest names."""
     pyramid = Pyramid(picture)
     _require(not quality.is_dark(pyramid), Flaw.DARK)
-    faces = _of_one_size([face for face in find_faces(pyramid).faces if face.believable])
+    bare = [] if empty is None else find_faces(Pyramid(shrink(empty, pyramid.width, pyramid.height))).faces
+    faces = _of_one_size(_without_pattern([f for f in find_faces(pyramid).faces if f.believable], bare))
     _require(not quality.is_blurred(picture, faces), Flaw.BLURRED)
     _require(sum(face.sure for face in faces) <= len(COLOURS), Flaw.TOO_MANY_DICE)
     _require(len(faces) >= len(COLOURS), Flaw.TOO_FEW_DICE)
@@ -71,7 +86,7 @@ def calibrate(picture: Picture, empty: Picture | None = None) -> Profile:
     profile = Profile(width, height, size, upright, learn_tray(picture, faces, empty), _name(pyramid, faces))
     if empty is not None:
         _require(profile.fits(empty), Flaw.OTHER_VIEW)
-        check_empty(empty)
+        _require(not any(map(_is_no_pattern, bare)), Flaw.NOT_EMPTY)
         _require(not Change(profile.tray, pyramid).beside(faces).moved, Flaw.OTHER_VIEW)
     return profile
 

@@ -20,7 +20,7 @@ from tests.vision.pictures import (
     thrown,
 )
 from vision.aim import advise
-from vision.calibration import CalibrationError, calibrate, learn, rename
+from vision.calibration import CalibrationError, calibrate, check_empty, learn, rename
 from vision.layouts import Pips
 from vision.profile import VERSION, Profile, ProfileError, nearest_first
 from vision.reader import Reader
@@ -118,6 +118,23 @@ def test_dice_are_ordered_from_the_platters_side():
 def test_one_picture_teaches_the_tray(empty, lamp):
     reading = Reader(calibrate(lit(thrown(2), lamp), empty)).read(lit(thrown(3), lamp), COLOURS)
     assert (numbers(reading), reading.sure) == (NUMBERS, True)
+
+
+@pytest.mark.parametrize(("reach", "lighter"), [(22, 50), (28, 15), (28, 30)])
+def test_a_print_that_looks_like_a_one_does_not_stop_the_set_up(reach, lighter):
+    mark = np.zeros_like(EMPTY)
+    mark[240 - reach : 241 + reach, 320 - reach : 321 + reach] = lighter
+    mark = cv2.GaussianBlur(cv2.circle(mark, (320, 240), 7, (0, 0, 0), -1), (0, 0), 1)
+    six, empty = cv2.add(thrown(), mark), cv2.add(EMPTY, mark)
+    check_empty(empty)
+    reading = Reader(calibrate(six, empty)).read(six, COLOURS)
+    assert (numbers(reading), reading.sure) == (NUMBERS, True)
+
+
+@pytest.mark.parametrize("colour", COLOURS)
+def test_one_forgotten_die_is_noticed_in_the_empty_tray(colour):
+    with pytest.raises(CalibrationError, match="not-empty"):
+        check_empty(thrown(1, (colour,)))
 
 
 def mirroring_a_lamp(shine=(255, 255, 255), radius=30):
