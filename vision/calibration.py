@@ -9,7 +9,7 @@ from statistics import median
 import numpy as np
 
 from vision import colours, networks, quality
-from vision.colours import SURE_MARGIN, Lights
+from vision.colours import SURE_MARGIN, VAGUEST, Lights
 from vision.faces import Face, Upright
 from vision.finding import Spot
 from vision.judging import read_faces, studied
@@ -22,7 +22,6 @@ from vision.sweep import find_faces
 from vision.tray import Change, learn_tray
 
 SMALLEST_DIE = 18  # pixels
-_VAGUEST = 4.0  # a look's cost as its own colour. Beyond this, glare leaves too little to learn it from
 _SAME_LIGHT = Lights(np.ones((1, 3)), np.zeros(1))
 
 
@@ -111,7 +110,7 @@ def _name(pyramid: Pyramid, faces: Sequence[Face]) -> dict[str, tuple[Look, ...]
     }
     _require(len(looks) == len(COLOURS), Flaw.ALIKE)
     costs = _confusion(looks)
-    _require(costs.diagonal().max() <= _VAGUEST and not any(f.pips.washed_out for f in faces), Flaw.GLARE)
+    _require(costs.diagonal().max() <= VAGUEST and not any(f.pips.washed_out for f in faces), Flaw.GLARE)
     apart = costs - costs.diagonal()[:, None]
     _require(bool((apart + apart.T + np.eye(len(looks)) * 99 > SURE_MARGIN).all()), Flaw.ALIKE)
     return looks

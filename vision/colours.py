@@ -6,7 +6,7 @@ Costs are negative log likelihoods: a difference of 4 is odds of about 50 to 1.
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from vision.reading import COLOURS
 SURE_MARGIN = 4.0
 # Less than SURE_MARGIN, so that being awaited never makes a die sure of a colour that it fits worse.
 _MISSING, STRANGER = 3.0, 13.0
+VAGUEST = 4.0  # a look's cost as its own colour. Beyond this, glare leaves too little to go by
+_HIDDEN = 2.0  # at most, for a colour that glare hides. Less than _MISSING, so that the player is asked
 _FREEDOM = 10  # of Student's t, as in the colourist's training
 _PERFECT = -9.0  # about the cost of a plain die that looks exactly as it was taught
 
@@ -90,6 +92,24 @@ def name_all(costs: Array, lights: Lights, awaited: Collection[str], stranger: A
         named.append(Named((*COLOURS, None)[totals.index(best)], second - best))
         after[die, :, :-1] = ways.min(0)
     return _once_each(named[::-1])
+
+
+def name_in_glare(
+    costs: Array, lights: Lights, awaited: Collection[str], stranger: Array, burnt_out: Sequence[bool]
+) -> list[Named]:
+    """Like `name_all`, but a die that glare has turned white may be any awaited one, and is then in doubt."""
+    if not any(burnt_out):
+        return name_all(costs, lights, awaited, stranger)
+    plain = costs.min(2, keepdims=True)
+    hidden = np.array(burnt_out) & ((plain[..., 0] + lights.costs[:, None]).min(0) > VAGUEST)
+    may_be = hidden[:, None] & np.array([name in awaited for name in COLOURS])
+    extra = costs - plain  # shrunk and not cut off, or two such dice would tie
+    eased = np.where(may_be, plain + _HIDDEN * extra / (_HIDDEN + extra), costs)
+    seems = [COLOURS[n] for n in costs.min(0).argmin(1)]
+    return [
+        replace(die, margin=0) if hidden[n] and die.colour != seems[n] else die
+        for n, die in enumerate(name_all(eased, lights, awaited, stranger))
+    ]
 
 
 def _once_each(named: list[Named]) -> list[Named]:

@@ -59,6 +59,11 @@ class Pips:
         """No die has light pips on a pale body, unless it mirrors a lamp."""
         return min(self.body) > max(0.6, 0.85 * max(self.body)) and min(self.paint[1:]) > 0.55
 
+    @property
+    def burnt_out(self) -> bool:
+        """Whether the body is too bright for the camera to show any colour."""
+        return min(self.body) > 0.85
+
     def allows(self, value: int) -> bool:
         """Whether this number fits best, and well enough to mean something."""
         return value == self.value and self.fits[value - 1] > 0.2 and not self.odd_middle

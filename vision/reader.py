@@ -203,7 +203,9 @@ def _names(
     # What may be no die, or lies beside the tray, doesn't take a colour from a die in it.
     likely = [held and face.believable for face, held in zip(survey.faces, inside, strict=True)]
     costs += np.where(likely, 0, 8)[:, None]
-    return colours.name_all(costs, survey.lights, expect or (), np.where(likely, colours.STRANGER, 12))
+    burnt_out = [die and face.pips.burnt_out for face, die in zip(survey.faces, likely, strict=True)]
+    stranger = np.where(likely, colours.STRANGER, 12)
+    return colours.name_in_glare(costs, survey.lights, expect or (), stranger, burnt_out)
 
 
 def _troubles(picture: Array, survey: _Survey, face: Face) -> list[Trouble]:

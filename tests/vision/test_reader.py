@@ -92,6 +92,24 @@ def test_a_die_of_another_colour_is_foreign():
     assert numbers(reading) == {"white": 3, None: 4}
 
 
+@pytest.mark.parametrize("burnt", [("yellow",), ("brown",), ("yellow", "brown")])
+@pytest.mark.parametrize("alone", [False, True])
+def test_a_die_that_glare_turns_white_is_asked_about_and_not_missed(burnt, alone):
+    colours = burnt if alone else COLOURS
+    picture = lit(thrown(2, colours), 0.6)
+    for colour in burnt:
+        place = around(die_in(thrown(2, colours), colour), 0.6)
+        picture[place] = np.where(picture[place][..., 2:] > 70, 252, picture[place])
+    reading = READER.read(picture, colours)
+    assert sorted(numbers(reading).values()) == sorted(NUMBERS[colour] for colour in colours)
+    assert set(reading.problems) == {Problem(Trouble.DOUBTFUL_COLOUR, colour) for colour in burnt}
+
+
+def test_an_overexposed_white_die_is_still_taken():
+    reading = READER.read(lit(thrown(), 1.3), COLOURS)
+    assert (numbers(reading), reading.sure) == (NUMBERS, True)
+
+
 def test_a_second_die_of_an_awaited_colour_is_never_taken():
     picture, other = thrown(1, ("blue",)).copy(), thrown(4, ("blue",))
     place = around(die_in(other, "blue"))
