@@ -192,7 +192,7 @@ def main() -> None:
     )
     parser.add_argument("--tables", type=int, default=100, help="how many tables to render, of 100 dice each")
     parser.add_argument(
-        "--first", type=int, default=5000, help="the first table's seed; tuning used those below 5000"
+        "--first", type=int, default=6000, help="the first table's seed; tuning used those below 6000"
     )
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the renders here for the next run")
     parser.add_argument(

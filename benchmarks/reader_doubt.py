@@ -30,12 +30,15 @@ def main() -> None:
             spot = Spot(complex(*die["at"]), math.sqrt(abs(np.linalg.det(die["axes"]))))
             for face in read_faces(Pyramid(picture), [spot]):
                 judged = face.chances.index(max(face.chances)) + 1
-                rows.append((max(face.chances), face.pips.allows(judged), judged != die["value"]))
-    chance, agreed, wrong = (np.array(column) for column in zip(*rows, strict=True))
+                agrees = face.pips.allows(judged)
+                rows.append((max(face.chances), agrees, face.borderline, judged != die["value"]))
+    chance, agreed, borderline, wrong = (np.array(column) for column in zip(*rows, strict=True))
     print(f"{len(rows)} flat dice in full view\nleast chance | judge alone: asked, wrong | with the layouts")
     for least in (0, 0.8, 0.9, SURE_NUMBER, 0.995):
         sure = (chance >= least, (chance >= least) & agreed)
         print(f"{least:12} | " + " | ".join(f"{1 - s.mean():.1%}, {(s & wrong).sum()}" for s in sure))
+    taken = (chance >= SURE_NUMBER) & agreed & ~borderline
+    print(f"also asking about borderline faces: {1 - taken.mean():.1%}, {(taken & wrong).sum()}")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from vision.pyramid import Edges, dot
 
 # Thresholds on the judge's chances. docs/reader.md has the error rates behind them.
 SURE_NUMBER, SURE_DIE, MAYBE_DIE = 0.97, 0.9, 0.25
+SURER_NUMBER, GOOD_FIT = 0.985, 0.7
 TURNED_FROM = 0.3  # a die that leans more is shown to the networks with its sides below
 _LAYOUT_WEIGHT = 8  # what a perfect fit of the pips is worth, in logits
 
@@ -75,6 +76,11 @@ class Face:
         """Whether both methods read the same number, and the judge has no doubt of it."""
         confident = self.chances[self.value - 1] >= SURE_NUMBER and self.chance(networks.COVERED) < 0.8
         return confident and self.pips.allows(self.value)
+
+    @property
+    def borderline(self) -> bool:
+        """Whether both methods only just pass this number, as when a pip lies in shade."""
+        return self.chances[self.value - 1] < SURER_NUMBER and self.pips.fits[self.value - 1] < GOOD_FIT
 
     @property
     def may_be_a_mark(self) -> bool:

@@ -7,7 +7,7 @@ from collections import defaultdict
 import numpy as np
 import pytest
 
-from benchmarks.reader import Row, photos, trays
+from benchmarks.reader import Row, photos, rendered, trays
 from tests.shared_data import SHARED, needs
 from tests.vision.pictures import kinds, numbers
 from training.reader import generate
@@ -49,6 +49,16 @@ def test_a_die_on_another_is_never_taken_and_mostly_named():
     readings = [reader.read(table.throw(pair, "stacked").picture, pair) for pair in pairs]
     assert not any(reading.sure for reading in readings)
     assert sum(Trouble.STACKED in kinds(reading) for reading in readings) >= 3
+
+
+@traced
+def test_a_3_with_one_pip_in_shade_is_not_taken_for_a_2():
+    table = rendered(5076, None)
+    _, shot = table["shots"][13]
+    assert shot.dice == {"pink": 3, "white": 3}
+    reading = Reader(calibrate(table["teach"][0].picture, table["empty"])).read(shot.picture, list(shot.dice))
+    pink = reading.dice[-1]
+    assert 3 in (pink.likely[:1] if pink.sure else pink.likely)
 
 
 @traced
