@@ -68,9 +68,12 @@ class Beside:
 
 
 def _gain(now: Array, then: Array) -> Array:
-    ratios = ((now + np.float32(2)) / (then + np.float32(2))).reshape(-1, 3).T.copy()
-    middle = ratios.shape[1] // 2
-    return np.asarray(np.partition(ratios, middle)[:, middle], float)
+    """Take the medians of brightness and tint apart, or a shadow over half the tray would seem coloured."""
+    ratios = ((now + np.float32(2)) / (then + np.float32(2))).reshape(-1, 3).T
+    level = ratios.sum(0)
+    middle = len(level) // 2
+    medians = np.partition(np.vstack([ratios / level, level]), middle)[:, middle]
+    return np.asarray(medians[:3] * medians[3], float)
 
 
 @dataclass(frozen=True, eq=False)

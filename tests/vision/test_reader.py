@@ -143,11 +143,14 @@ def test_a_nudged_tray_has_not_moved():
     assert READER.read(shifted(thrown(), 12, -9), COLOURS).sure
 
 
-def test_a_shadow_is_no_hand():
+@pytest.mark.parametrize("edge", [280, 300, 320, 340])
+@pytest.mark.parametrize("shade", [0.55, 0.7])
+def test_a_shadow_over_half_the_tray_is_no_hand_and_no_coloured_light(edge, shade):
     picture = thrown().copy()
-    picture[:, 300:] = lit(picture[:, 300:], 0.6)
-    assert numbers(READER.read(picture, COLOURS)) == NUMBERS
-    assert Trouble.HAND not in kinds(READER.read(picture, COLOURS))
+    picture[:, edge:] = lit(picture[:, edge:], shade)
+    reading = READER.read(picture, COLOURS)
+    assert numbers(reading) == NUMBERS
+    assert not {Trouble.HAND, Trouble.DOUBTFUL_COLOUR} & set(kinds(reading))
 
 
 def test_a_missing_die_is_named():
