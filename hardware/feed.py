@@ -32,6 +32,7 @@ class CameraFeed:
     Both callbacks run on the feed's threads. `on_frame` may take its time: frames are skipped, never
     queued. `on_fault` hears of each new kind of fault once, and gets None when pictures come again.
     When the light has changed and nothing moves, the camera meters anew, if `may_meter()` agrees.
+    While `may_rest()`, every second frame is left out.
     """
 
     def __init__(
@@ -41,11 +42,12 @@ class CameraFeed:
         on_fault: Callable[[CameraError | None], object],
         *,
         may_meter: Callable[[], bool] = lambda: True,
+        may_rest: Callable[[], bool] = lambda: False,
         pace: Pace | None = None,
     ) -> None:
         self.fault: CameraError | None = None
         self._camera, self._on_frame, self._on_fault = camera, on_frame, on_fault
-        self._may_meter = may_meter
+        self._may_meter, self._may_rest = may_meter, may_rest
         self._pace = pace or Pace()
         self._stopping = threading.Event()
         self._adjusting = threading.Event()
@@ -120,6 +122,8 @@ class CameraFeed:
             if meters and light.has_changed(frame) and self._may_meter():
                 light = self._meter(focus=False)
             stopping.wait(began + self._pace.frame - time.monotonic())
+            if self._may_rest():  # asked only now, so that a press never waits longer than one frame
+                stopping.wait(self._pace.frame)
 
     def _meter(self, focus: bool) -> LightWatch:
         with self._within(self._pace.start_patience):

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from vision.reader import Reader
     from vision.watcher import Watcher
 
+_REST_AFTER = 1.0  # seconds of the same sight
+
 
 class Lookout:
     """`sight` is None until the camera has looked for the dice that are expected now.
@@ -54,7 +56,8 @@ class Lookout:
         self.stop()
         self.present, self.profile, self._orders = True, profile, SimpleQueue()
         watch = _Watch(self, profile, self._expected)
-        self._feed = CameraFeed(camera, watch.see, partial(self._post_fault, self._orders), pace=pace)
+        on_fault = partial(self._post_fault, self._orders)
+        self._feed = CameraFeed(camera, watch.see, on_fault, may_rest=watch.may_rest, pace=pace)
         self._feed.start()
 
     def stop(self) -> None:
@@ -131,6 +134,7 @@ class _Watch:
         self._profile, self._expected = profile, expected
         self._parts: tuple[Watcher, Reader] | None = None
         self._last: tuple[int, Sight] | None = None
+        self._reported_at = self._seen_at = 0.0
 
     def see(self, frame: Frame) -> None:
         lookout, (watcher, reader) = self._lookout, self._parts or self._load()
@@ -138,11 +142,18 @@ class _Watch:
         while not self._orders.empty():
             self._orders.get()(watcher, reader)
         sight = watcher.feed(frame.picture, frame.at)
+        self._seen_at = frame.at
         if (epoch, sight) != self._last or frame.at >= lookout._asked_at:
-            self._last = (epoch, sight)
+            self._last, self._reported_at = (epoch, sight), frame.at
             lookout._inbox.post(partial(lookout._report, epoch, sight, frame.at), quiet=True)
         if on_picture := lookout.on_picture:
             on_picture(frame.picture)
+
+    def may_rest(self) -> bool:
+        """Whether the tray has lain still for a while, and nobody waits for a frame."""
+        lookout = self._lookout
+        wanted = lookout.on_picture or lookout._asked_at < math.inf or not self._orders.empty()
+        return not wanted and self._seen_at - self._reported_at > _REST_AFTER
 
     def _load(self) -> tuple[Watcher, Reader]:
         import cv2

@@ -69,7 +69,7 @@ def test_a_camera_stuck_in_its_driver_is_named_and_blocks_neither_stop_nor_start
 
 
 def test_the_usual_patience_names_a_hung_camera_within_three_seconds():
-    assert Pace().frame + Pace().patience * (1 + 1 / 8) < 3
+    assert 2 * Pace().frame + Pace().patience * (1 + 1 / 8) < 3
 
 
 def test_a_drivers_own_exception_is_a_fault_like_any_other():
@@ -90,11 +90,12 @@ def test_an_error_in_a_callback_does_not_end_the_feed():
     assert feed.fault is None
 
 
-def test_frames_come_no_faster_than_the_pace():
+@pytest.mark.parametrize(("resting", "gap"), [(False, 1 / 15), (True, 2 / 15)])
+def test_frames_come_no_faster_than_the_pace(resting, gap):
     began = time.monotonic()
-    with Watched(Scripted(), Pace()) as watched:
+    with Watched(Scripted(), Pace(), may_rest=lambda: resting) as watched:
         watched.await_frames(4)
-    assert time.monotonic() - began >= 3 / 15
+    assert time.monotonic() - began >= 3 * gap
 
 
 def test_metering_waits_until_the_app_allows_it():
