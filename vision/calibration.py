@@ -40,7 +40,11 @@ def _require(condition: bool, cause: Flaw) -> None:
 
 def check_empty(picture: Picture) -> None:
     """Raise `CalibrationError` unless the picture shows no dice."""
-    _require(not any(map(_is_no_pattern, find_faces(Pyramid(picture)).faces)), Flaw.NOT_EMPTY)
+    _require_no_dice(find_faces(Pyramid(picture)).faces)
+
+
+def _require_no_dice(faces: list[Face]) -> None:
+    _require(not any(map(_is_no_pattern, faces)), Flaw.NOT_EMPTY)
 
 
 def _is_no_pattern(face: Face) -> bool:
@@ -51,12 +55,8 @@ def _is_no_pattern(face: Face) -> bool:
 
 def _without_pattern(faces: list[Face], bare: list[Face]) -> list[Face]:
     """Leave out what the empty tray shows too."""
-    pattern = [Spot(face.centre, face.size) for face in bare if not _is_no_pattern(face)]
-    return [
-        face
-        for face in faces
-        if _is_no_pattern(face) or not any(Spot(face.centre, face.size).is_like(spot) for spot in pattern)
-    ]
+    pattern = [face.spot for face in bare if not _is_no_pattern(face)]
+    return [face for face in faces if _is_no_pattern(face) or not any(map(face.spot.is_like, pattern))]
 
 
 def _of_one_size(faces: list[Face]) -> list[Face]:
@@ -85,7 +85,7 @@ def calibrate(picture: Picture, empty: Picture | None = None) -> Profile:
     profile = Profile(width, height, size, upright, learn_tray(picture, faces, empty), _name(pyramid, faces))
     if empty is not None:
         _require(profile.fits(empty), Flaw.OTHER_VIEW)
-        _require(not any(map(_is_no_pattern, bare)), Flaw.NOT_EMPTY)
+        _require_no_dice(bare)
         _require(not Change(profile.tray, pyramid).beside(faces).moved, Flaw.OTHER_VIEW)
     return profile
 

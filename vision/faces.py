@@ -10,6 +10,7 @@ from functools import cached_property
 from statistics import fmean
 
 from vision import layouts, networks
+from vision.finding import Spot
 from vision.pyramid import Edges, dot
 
 # Thresholds on the judge's chances. docs/reader.md has the error rates behind them.
@@ -86,6 +87,10 @@ class Face:
     def may_be_a_mark(self) -> bool:
         """Whether this may be a letter or a stain that passes for a single pip."""
         return self.value == 1 and self.chance(networks.IS_DIE) < 0.99 and max(self.pips.fits) < 0.65
+
+    @property
+    def spot(self) -> Spot:
+        return Spot(self.centre, self.size)
 
     def distance(self, other: Face) -> float:
         """How far apart two faces' centres are, in pixels."""

@@ -217,10 +217,11 @@ def _troubles(picture: Array, survey: _Survey, face: Face) -> list[Trouble]:
     x, y = face.centre.real, face.centre.imag
     if min(x, y, picture.shape[1] - x, picture.shape[0] - y) < 0.42 * face.size:
         return [Trouble.OUTSIDE]
-    sure = face.sure and not face.may_be_a_mark
     if survey.profile:  # its size and colour vouch for its being a die, unless its pips hardly look like any
         is_a_die = face.chance(networks.IS_DIE) > 0.6 and max(face.pips.fits) > 0.28
         sure = is_a_die and face.counted and not face.borderline
+    else:
+        sure = face.sure and not face.may_be_a_mark
     return [] if sure else [Trouble.DOUBTFUL_NUMBER]
 
 

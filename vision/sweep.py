@@ -49,7 +49,7 @@ def find_faces(pyramid: Pyramid) -> Sweep:
 
 
 def _unsettled(spots: list[Spot], faces: list[Face]) -> list[Spot]:
-    sure = [Spot(face.centre, face.size) for face in faces if face.sure]
+    sure = [face.spot for face in faces if face.sure]
     return [spot for spot in spots if not any(spot.is_like(other) for other in sure)]
 
 
