@@ -11,10 +11,8 @@ reads the photos and plays the demo. Needs the Debian packages mmdebstrap, qemu-
 EOF
 }
 
-fail() {
-    echo "chroot.sh: $*" >&2
-    exit 2
-}
+# shellcheck source-path=SCRIPTDIR source=guest.sh
+source "$(dirname "$0")/guest.sh"
 
 # Without systemd, as in a container, nothing has told the kernel about the emulator.
 enable_emulation() {
@@ -24,35 +22,9 @@ enable_emulation() {
     cat /usr/lib/binfmt.d/qemu-aarch64.conf >"$table/register"
 }
 
-build() {
-    [[ -z $(ls -A "$root" 2>/dev/null) ]] || fail "$root is neither empty nor a chroot made by this script"
-    mmdebstrap --arch=arm64 --variant=apt --include=systemd,udev,ca-certificates \
-        --dpkgopt=force-unsafe-io "$suite" "$root"
-    touch "$root/.clever-chroot"
-}
-
-# The mounts live in a namespace that ends with the command, so DIR can be deleted safely afterwards.
-inside() {
-    # shellcheck disable=SC2016
-    unshare --mount --propagation private sh -ec '
-        mount -t proc proc "$0/proc"
-        exec chroot "$0" env -i PATH=/usr/local/bin:/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8 \
-            PIP_CERT=/etc/host-certificates.crt "$@"' "$root" "$@"
-}
-
-copy_in() {
-    cp -L /etc/hosts /etc/resolv.conf "$root/etc/"
-    cp -L /etc/ssl/certs/ca-certificates.crt "$root/etc/host-certificates.crt"
-    rm -rf "$root/srv/checkout" "$root/srv/photos"
-    mkdir -p "$root/srv/checkout" "$root/srv/photos"
-    git -C "$checkout" ls-files -z --cached --others --exclude-standard |
-        tar -C "$checkout" --null --ignore-failed-read -cT - | tar -C "$root/srv/checkout" -x
-    for photo in "$@"; do install -m 644 "$photo" "$root/srv/photos/"; done
-}
-
 as_player() {
     echo "== clever-companion $*"
-    inside runuser -u clever -- env -C /tmp clever-companion "$@"
+    inside "$root" runuser -u clever -- env -C /tmp clever-companion "$@"
 }
 
 suite=bookworm demo=true
@@ -68,15 +40,16 @@ done
 (($#)) || fail "name a folder for the chroot (see --help)"
 root=$(realpath -m "$1")
 shift
-checkout=$(realpath "$(dirname "$0")/..")
 for photo in "$@"; do [[ -f $photo ]] || fail "$photo: no such file"; done
 ((EUID == 0)) || fail "run this with sudo"
 for tool in mmdebstrap arch-test; do command -v $tool >/dev/null || fail "$tool is not installed (see --help)"; done
 
 enable_emulation
-[[ -e $root/.clever-chroot ]] || build
-copy_in "$@"
-inside /srv/checkout/deploy/install.sh
-inside systemd-analyze verify clever-companion.service
-for photo in "$@"; do as_player read "/srv/photos/$(basename "$photo")"; done
+build_system "$root" "$suite" arm64 systemd,udev
+install_checkout "$root"
+inside "$root" systemd-analyze verify clever-companion.service
+for photo in "$@"; do
+    install -D -m 644 "$photo" "$root/srv/photos/${photo##*/}"
+    as_player read "/srv/photos/${photo##*/}"
+done
 if $demo; then as_player demo --players 1 --seed 1; fi

@@ -5,13 +5,14 @@ umask 022
 
 usage() {
     cat <<EOF
-Usage: sudo deploy/install.sh [--dry-run] [--uninstall]
+Usage: sudo deploy/install.sh [--dry-run] [--uninstall] [--any-cpu]
 
 Installs this checkout on 64-bit Raspberry Pi OS Lite, Bookworm or Trixie. Run it again to upgrade:
 the old version stays in use unless the new one passes its check. Saved games are never touched.
 
   --dry-run     print what would be done, and change nothing
   --uninstall   remove the app; games and settings stay in $DATA
+  --any-cpu     install on a Debian that is not for 64-bit Arm, as the boot test does
 EOF
 }
 
@@ -51,11 +52,13 @@ systemd_runs() { [[ -d $ROOT/run/systemd/system ]]; }
 
 check_system() {
     local problem=""
+    suite=$(grep -Eos '^VERSION_CODENAME="?(bookworm|trixie)' "$ROOT/etc/os-release") || suite=SUITE
+    suite=${suite##*[=\"]}
     if ! command -v apt-get >/dev/null; then
         problem="this system has no apt"
-    elif [[ $(dpkg --print-architecture) != arm64 ]]; then
+    elif ! $any_cpu && [[ $(dpkg --print-architecture) != arm64 ]]; then
         problem="this is not a 64-bit Arm system"
-    elif ! grep -Eqs '^VERSION_CODENAME="?(bookworm|trixie)' "$ROOT/etc/os-release"; then
+    elif [[ $suite == SUITE ]]; then
         problem="this system is neither Bookworm nor Trixie"
     fi
     [[ $problem ]] || return 0
@@ -94,20 +97,28 @@ make_account() {
 # A venv cannot be moved, so each version is built in its final place, and a link says which one counts.
 build_release() {
     say "The app, in $release"
-    local numpy held
+    local numpy
     numpy=$("$PYTHON" -I -c 'import numpy; print(numpy.__version__)' 2>/dev/null) || numpy=VERSION
-    # Another numpy than the system's breaks picamera2, and OpenCV from 4.12 on asks for numpy 2.
-    held=("numpy==$numpy")
-    [[ $numpy != 1.* ]] || held+=("opencv-python-headless<4.12")
     run "$PYTHON" -m venv --system-site-packages --without-pip "$release"
-    run "$release/bin/python" -I -m pip install --prefer-binary --progress-bar off "${held[@]}" "${HERE%/*}"
+    run cp -r "$HERE" "$release/deploy"
+    # In the environment, the constraints also reach the tools that build the app. Another numpy breaks picamera2.
+    run env PIP_CONSTRAINT="$release/deploy/constraints/$suite.txt" \
+        "$release/bin/python" -I -m pip install --prefer-binary --progress-bar off "numpy==$numpy" "${HERE%/*}"
 }
 
 check_release() {
     say "Checking it"
     local as_account=(runuser -u "$ACCOUNT" -- env -C "$scratch" HOME="$scratch" KIVY_NO_ARGS=1 KIVY_LOG_MODE=PYTHON)
+    local output
     run chown "$ACCOUNT" "$scratch"
-    run "${as_account[@]}" "$release/bin/python" -c "import $modules"
+    if ! output=$(run "${as_account[@]}" "$release/bin/python" -c "import $modules" 2>&1); then
+        echo "$output" >&2
+        if [[ $output == *"undefined symbol"* || $output == *libcamera*"cannot open shared object"* ]]; then
+            fail "the system's packages don't match each other. Run: sudo apt update && sudo apt full-upgrade, reboot, and install again"
+        fi
+        fail "a library could not be loaded"
+    fi
+    if $dry_run; then echo "$output"; fi
     run "${as_account[@]}" "$release/bin/$NAME" simulate --player random --games 1 --seed 1
 }
 
@@ -170,7 +181,6 @@ install_app() {
     fi
     trap clean_up EXIT
     build_release
-    run cp -r "$HERE" "$release/deploy"
     check_release
     switch_to "$release"
     start_release
@@ -192,10 +202,11 @@ uninstall_app() {
     $dry_run || say "Removed. Games and settings are still in $DATA."
 }
 
-dry_run=false action=install_app
+dry_run=false any_cpu=false action=install_app
 for option in "$@"; do
     case $option in
     --dry-run) dry_run=true ;;
+    --any-cpu) any_cpu=true ;;
     --uninstall) action=uninstall_app ;;
     -h | --help) usage && exit ;;
     *) fail "unknown option $option (see --help)" 2 ;;

@@ -23,7 +23,7 @@ def test_a_first_installation(machine):
     for words in (
         "python3-picamera2 python3-gpiozero python3-lgpio",
         "venv --system-site-packages",
-        f"numpy==1.24.2 opencv-python-headless<4.12 {machine.checkout}\n",
+        f"numpy==1.24.2 {machine.checkout}\n",
         *(f"--groups {group} clever" for group in ("video", "render", "input", "gpio")),
         "systemctl enable clever-companion.service",
     ):
@@ -34,9 +34,25 @@ def test_a_first_installation(machine):
     assert current(machine).stat().st_mode & 0o777 == 0o755
 
 
-def test_trixies_numpy_is_held_too_but_not_opencv(machine):
-    machine.write("etc/os-release", "VERSION_CODENAME=trixie\n")
-    assert f"numpy==2.2.4 {machine.checkout}\n" in installed(machine, NUMPY="2.2.4")
+@pytest.mark.parametrize(("suite", "numpy"), [("bookworm", "1.24.2"), ('"trixie"', "2.2.4")])
+def test_pip_gets_the_systems_own_constraints_and_numpy(machine, suite, numpy):
+    machine.write("etc/os-release", f"VERSION_CODENAME={suite}\n")
+    python = machine.root / "usr/bin/python3"
+    python.write_text(
+        python.read_text() + '[[ $* != *"pip install"* ]] || cp $PIP_CONSTRAINT "$DESTDIR/got"\n'
+    )
+    assert f"numpy=={numpy} {machine.checkout}\n" in installed(machine, NUMPY=numpy)
+    name = suite.strip('"')
+    assert machine.files()["got"] == (machine.checkout / f"deploy/constraints/{name}.txt").read_bytes()
+
+
+def test_mismatched_packages_call_for_an_upgrade(machine):
+    machine.program(
+        "runuser", 'echo "ImportError: _libcamera.so: undefined symbol: _ZN9libcamera" >&2; exit 1'
+    )
+    result = machine.run("install.sh")
+    assert result.returncode == 1
+    assert all(words in result.stderr for words in ("undefined symbol", "apt full-upgrade", "reboot"))
 
 
 def test_upgrades_keep_one_old_version_and_nothing_touches_the_games(machine):
@@ -99,3 +115,5 @@ def test_the_wrong_option_user_or_system_gets_one_line(machine):
     assert "neither Bookworm nor Trixie" in refusal()
     machine.program("dpkg", "echo armhf")
     assert "64-bit" in refusal()
+    machine.write("etc/os-release", "VERSION_CODENAME=trixie\n")
+    assert machine.run("install.sh", "--any-cpu").returncode == 0
