@@ -34,6 +34,8 @@ _SENTENCES: dict[Trouble | Aim | Flaw, str] = {
     Trouble.DOUBTFUL_NUMBER: N_("A die is hard to read. Check its number."),
     Aim.TOO_DARK: N_("It is too dark. Turn on a light."),
     Aim.TOO_BRIGHT: N_("It is too bright. Dim the light, or move the tray out of the sun."),
+    Aim.BURNT_OUT: N_("The camera burns the dice out. Dim the light, or line the tray with paler felt."),
+    Aim.FLICKER: N_("The light flickers. Move the lamp further away, and check the mains frequency."),
     Aim.NO_DICE: N_("Put a few dice into the tray, and point the camera at them."),
     Aim.TOO_FAR: N_("The dice look too small. Move the camera closer."),
     Aim.TOO_NEAR: N_("The dice look too big. Move the camera further away."),

@@ -1,6 +1,7 @@
 """Whichever of several cameras is connected."""
 
 from hardware.camera import Camera, CameraError, CameraFault, Focusing, Frame, Metering
+from hardware.exposure import Exposing
 
 # Of several faults, the one about a camera that is there says most, and a missing driver more than absence.
 _LESS_TELLING = {CameraFault.NO_DRIVER: 1, CameraFault.MISSING: 2}
@@ -11,6 +12,9 @@ class AnyCamera:
 
     def __init__(self, *cameras: Camera) -> None:
         self._cameras = cameras
+
+    def __str__(self) -> str:
+        return " or ".join(map(str, self._cameras))
 
     def open(self) -> None:
         """Open a camera, or raise the most telling fault."""
@@ -33,6 +37,11 @@ class AnyCamera:
         """Measure the light anew, if the camera can."""
         if isinstance(self._cameras[0], Metering):
             self._cameras[0].meter()
+
+    def expose(self, level: float) -> None:
+        """Lock the exposure at a level, if the camera can."""
+        if isinstance(self._cameras[0], Exposing):
+            self._cameras[0].expose(level)
 
     def focus(self) -> None:
         """Focus anew, if the camera can."""

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from hardware.camera import Camera, CameraError, CameraFault, Focusing, Frame, Metering
+from hardware.exposure import Exposing
+from hardware.fault_log import FaultLog
 from hardware.light import LightWatch
 
 log = logging.getLogger(__name__)
@@ -32,7 +34,8 @@ class CameraFeed:
     Both callbacks run on the feed's threads. `on_frame` may take its time: frames are skipped, never
     queued. `on_fault` hears of each new kind of fault once, and gets None when pictures come again.
     When the light has changed and nothing moves, the camera meters anew, if `may_meter()` agrees.
-    While `may_rest()`, every second frame is left out.
+    While `may_rest()`, every second frame is left out. Every metering ends at the exposure's `level`,
+    if there is one.
     """
 
     def __init__(
@@ -44,6 +47,7 @@ class CameraFeed:
         may_meter: Callable[[], bool] = lambda: True,
         may_rest: Callable[[], bool] = lambda: False,
         pace: Pace | None = None,
+        level: float | None = None,
     ) -> None:
         self.fault: CameraError | None = None
         self._camera, self._on_frame, self._on_fault = camera, on_frame, on_fault
@@ -51,6 +55,9 @@ class CameraFeed:
         self._pace = pace or Pace()
         self._stopping = threading.Event()
         self._adjusting = threading.Event()
+        self._level = self._exposed_for = level
+        self._log, self._reading_log = FaultLog(log, "camera"), FaultLog(log, "reading")
+        self._described: object = None
         self._reporting = threading.RLock()
         self._in_use = threading.Lock()  # a stopped worker may still be stuck in the camera's driver
         self._deadline = math.inf
@@ -81,6 +88,10 @@ class CameraFeed:
         """Focus and meter anew before the next frame, as for a tray that is being set up."""
         self._adjusting.set()
 
+    def keep_to(self, level: float | None) -> None:
+        """Expose for this `level_of` the picture from now on. With None, the camera's automatic chooses."""
+        self._level = level
+
     def _work(self, stopping: threading.Event) -> None:
         delay = self._pace.first_retry
         with self._in_use:
@@ -101,16 +112,20 @@ class CameraFeed:
             gone = self._worked and error.kind is CameraFault.MISSING
             self._report(CameraError(CameraFault.UNPLUGGED, error.detail) if gone else error)
         except Exception as error:  # drivers raise what they like, and the game must go on
-            self._report(CameraError(CameraFault.FAILED, f"{type(error).__name__}: {error}"))
+            self._report(CameraError(CameraFault.FAILED, f"{type(error).__name__}: {error}"), error)
         finally:
-            _guarded(self._camera.close)
+            _guarded(self._log, self._camera.close)
 
     def _stream(self, stopping: threading.Event) -> None:
         light, meters = LightWatch(self._pace.steady_light), isinstance(self._camera, Metering)
+        self._expose(self._level)
         while not stopping.is_set():
+            level = self._level
             if self._adjusting.is_set():
                 self._adjusting.clear()
                 light = self._meter(focus=True)
+            elif level != self._exposed_for:
+                light = self._meter(focus=False) if level is None else self._expose(level)
             began = time.monotonic()
             with self._within(self._pace.patience):
                 frame = self._camera.capture()
@@ -118,7 +133,9 @@ class CameraFeed:
                 return
             self._worked = True
             self._report(None)
-            _guarded(self._on_frame, frame)
+            self._describe(frame)
+            if _guarded(self._reading_log, self._on_frame, frame):
+                self._reading_log.working()
             if meters and light.has_changed(frame) and self._may_meter():
                 light = self._meter(focus=False)
             stopping.wait(began + self._pace.frame - time.monotonic())
@@ -126,12 +143,26 @@ class CameraFeed:
                 stopping.wait(self._pace.frame)
 
     def _meter(self, focus: bool) -> LightWatch:
+        level = self._level
         with self._within(self._pace.start_patience):
             if isinstance(self._camera, Metering):
                 self._camera.meter()
             if focus and isinstance(self._camera, Focusing):
                 self._camera.focus()
+        return self._expose(level)
+
+    def _expose(self, level: float | None) -> LightWatch:
+        if level is not None and isinstance(self._camera, Exposing):
+            with self._within(self._pace.start_patience):
+                self._camera.expose(level)
+        self._exposed_for = level
         return LightWatch(self._pace.steady_light)
+
+    def _describe(self, frame: Frame) -> None:
+        height, width = frame.picture.shape[:2]
+        if (description := str(self._camera)) != self._described:
+            self._described = description
+            log.info("camera: %s, %dx%d", description, width, height)
 
     @contextmanager
     def _within(self, seconds: float) -> Iterator[None]:
@@ -148,16 +179,24 @@ class CameraFeed:
                 if time.monotonic() > self._deadline:
                     self._report(CameraError(CameraFault.HUNG, "the camera does not answer"))
 
-    def _report(self, fault: CameraError | None) -> None:
+    def _report(self, fault: CameraError | None, cause: Exception | None = None) -> None:
         with self._reporting:
             before, self.fault = self.fault, fault
-            if (before and before.kind) != (fault and fault.kind) and not self._stopping.is_set():
-                log.info("camera: %s", fault or "working again")
-                _guarded(self._on_fault, fault)
+            if self._stopping.is_set():
+                return
+            if fault:
+                self._log.fault(fault.kind, f"{fault.kind.value}: {fault.detail}", cause)
+            else:
+                self._log.working()
+            if (before and before.kind) != (fault and fault.kind):
+                _guarded(self._log, self._on_fault, fault)
 
 
-def _guarded(function: Callable[..., object], *arguments: object) -> None:
+def _guarded(fault_log: FaultLog, function: Callable[..., object], *arguments: object) -> bool:
+    """Call a function, and tell whether it got through. The feed must go on either way."""
     try:
         function(*arguments)
-    except Exception:
-        log.exception("the camera's feed goes on after an error")
+    except Exception as error:
+        fault_log.exception(error)
+        return False
+    return True

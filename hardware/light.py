@@ -22,11 +22,17 @@ _MOST_OF_THE_PICTURE = 0.75
 _CELLS, _SAMPLES = 12, 6
 
 
+def cell_means(picture: Picture, cells: int, samples: int) -> NDArray[np.float32]:
+    """Return the mean colour in each cell of a grid, from so many samples along a cell's side."""
+    rows, columns = (np.linspace(0, size - 1, cells * samples).astype(int) for size in picture.shape[:2])
+    sampled = picture[rows[:, None], columns].reshape(cells, samples, cells, samples, 3)
+    means: NDArray[np.float32] = sampled.sum(axis=1, dtype=np.float32).sum(axis=2).reshape(-1, 3) / samples**2
+    return means
+
+
 def glance(picture: Picture) -> Glance:
     """Return the logarithm of the mean colour in each cell of a coarse grid."""
-    rows, columns = (np.linspace(0, size - 1, _CELLS * _SAMPLES).astype(int) for size in picture.shape[:2])
-    samples = picture[rows[:, None], columns].reshape(_CELLS, _SAMPLES, _CELLS, _SAMPLES, 3)
-    means = samples.sum(axis=1, dtype=np.float32).sum(axis=2).reshape(-1, 3) / _SAMPLES**2
+    means = cell_means(picture, _CELLS, _SAMPLES)
     logarithms: Glance = np.log(means + 8)  # the offset keeps noise in the dark from counting
     return logarithms
 

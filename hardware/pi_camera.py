@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from hardware.camera import CameraError, CameraFault, Frame
+from hardware.exposure import level_of, seek
 
 WIDTH = 1280
 TRAY_DIOPTRES = 3.0  # a third of a metre, for as long as the lens has found nothing to focus on
@@ -18,6 +19,10 @@ _TIMEOUT = 1.5
 _CONTROL_DELAY = 8  # frames that may be on their way before a new control shows
 _STEADY_FRAMES, _MOST_FRAMES = 4, 60
 _FOCUS_FRAMES = 120
+_FRAME_TIME = 33_333  # in µs, roughly
+# Frames are this far out of step with the mains, in flickers. In step, bands of light would stand still,
+# where they tint the dice and nothing can tell them from the tray.
+_OUT_OF_STEP = 0.3
 
 Metadata = dict[str, Any]
 
@@ -38,6 +43,10 @@ class PiCamera:
         self._flicker = 1_000_000 // (2 * mains_hz)  # in µs: a lamp peaks twice in each cycle
         self._lens_position, self._on_focus, self._timeout = lens_position, on_focus, timeout
         self._camera: Any = None
+        self._light = 1.0  # the locked exposure, in µs times gain
+
+    def __str__(self) -> str:
+        return f"camera module {self._camera.camera_properties['Model']}" if self._camera else "camera module"
 
     def open(self) -> None:
         """Start the camera and let it settle, which takes a second or two."""
@@ -63,11 +72,23 @@ class PiCamera:
         self._set(AeFlickerMode=1, AeFlickerPeriod=self._flicker)  # mode 1: the period is given
         self._set(ExposureTime=0, AnalogueGain=0, AwbEnable=True)  # 0: automatic
         settled = self._settled()
-        exposure, gain = self._flicker_free(settled)
-        self._set(ExposureTime=exposure, AnalogueGain=gain, ColourGains=settled.get("ColourGains"))
-        self._skip(_CONTROL_DELAY)
+        self._set(ColourGains=settled.get("ColourGains"))
+        self._lock_exposure(_levels(settled)[0])
         if self._lens_position is None:
             self.focus()
+
+    def expose(self, level: float) -> None:
+        """Lock the exposure that comes nearest to this level."""
+
+        def level_at(light: float) -> float:
+            if light != self._light:
+                self._lock_exposure(light)
+            return level_of(self.capture().picture)
+
+        shortest = max(1, self._camera.camera_controls["ExposureTime"][0])
+        least_gain, most_gain, _ = self._camera.camera_controls["AnalogueGain"]
+        limits = (shortest * least_gain, self._flickers_in_a_frame * self._flicker * most_gain)
+        seek(level_at, self._light, limits, level)
 
     def focus(self) -> None:
         """Focus once, if the lens can move. A bare tray may give it nothing to go by; it then stays put."""
@@ -96,6 +117,10 @@ class PiCamera:
                 camera.cancel_all_and_flush()  # or stopping waits for ever behind a capture that timed out
                 camera.close()
 
+    @property
+    def _flickers_in_a_frame(self) -> int:
+        return round(_FRAME_TIME / self._flicker)
+
     def _start(self) -> None:
         mode = _full_view(self._camera.sensor_modes)  # listing them raises once the camera runs
         width, height = mode["size"]
@@ -108,6 +133,8 @@ class PiCamera:
             display=None,
         )
         self._camera.configure(configuration)
+        frame_time = round((self._flickers_in_a_frame + _OUT_OF_STEP) * self._flicker)
+        self._set(FrameDurationLimits=(frame_time, frame_time))
         self._hold_lens()
         self._camera.start()
 
@@ -132,14 +159,15 @@ class PiCamera:
                 break
         return metadata
 
-    def _flicker_free(self, settled: Metadata) -> tuple[int, float]:
-        """Keep the brightness, with an exposure of whole flickers. Locking ends libcamera's own care."""
+    def _lock_exposure(self, light: float) -> None:
+        """Expose for whole flickers, as locking ends libcamera's own care, and make up the rest by gain."""
         least, most, _ = self._camera.camera_controls["AnalogueGain"]
-        light = _levels(settled)[0]
-        exposure = max(1, int(settled["ExposureTime"] / self._flicker + 0.02)) * self._flicker
-        if light / exposure < least:  # too bright for even one flicker: that is daylight, which has none
-            exposure = max(1, round(light / least))
-        return exposure, min(most, max(least, light / exposure))
+        flickers = min(int(light / least / self._flicker + 0.02), self._flickers_in_a_frame)
+        # In brighter light than one flicker allows, a lamp may show bands. Set-up looks for them.
+        exposure = flickers * self._flicker or max(1, round(light / least))
+        self._set(ExposureTime=exposure, AnalogueGain=min(most, max(least, light / exposure)))
+        self._light = light
+        self._skip(_CONTROL_DELAY)
 
     def _skip(self, frames: int) -> None:
         for _ in range(frames):

@@ -1,5 +1,7 @@
 """A USB webcam, through OpenCV."""
 
+from __future__ import annotations
+
 import os
 import struct
 import sys
@@ -7,25 +9,23 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hardware.camera import CameraError, CameraFault, Frame
-from hardware.light import glance, lit_differently
 
 # OpenCV would wait ten seconds for a silent webcam. It reads this when it first waits.
 os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "2")
 
 import cv2
 
+from hardware.webcam_controls import Controls
+
+if TYPE_CHECKING:
+    from hardware.camera import Picture
+
 SIZE = (1280, 720)
 _BUFFERS = 4
-_SETTLING_FRAMES, _CONTROL_DELAY = 30, 6
-# Each automatic, with its values for on and off. V4L2 calls them 3 and 1 for the exposure.
-_AUTOMATICS = {
-    cv2.CAP_PROP_AUTO_EXPOSURE: (3, 1),
-    cv2.CAP_PROP_AUTO_WB: (1, 0),
-    cv2.CAP_PROP_AUTOFOCUS: (1, 0),
-}
+_MOST_DAMAGED = 5  # pictures in a row that are skipped before they count as a fault
 _SET_CONTROL, _POWER_LINE_FREQUENCY = 0xC008561C, 0x00980918  # VIDIOC_S_CTRL, and V4L2's id
 
 
@@ -55,6 +55,10 @@ class Webcam:
         self._wanted, self._mains_hz, self._root, self._video_capture = device, mains_hz, root, video_capture
         self._device: Path | int = 0
         self._stream: Any = None
+        self._controls: Controls | None = None  # only V4L2 gives them a fixed meaning
+
+    def __str__(self) -> str:
+        return f"webcam {self._device}"
 
     def open(self) -> None:
         """Start the webcam and let it settle."""
@@ -68,40 +72,32 @@ class Webcam:
             raise
 
     def capture(self) -> Frame:
-        """Return a new picture, after dropping those that waited in the driver's buffers."""
-        asked = time.monotonic()
-        for _ in range(_BUFFERS + 2):  # all that can have waited, one under way, and then a new one
-            self._grab()
-            stamp = self._stream.get(cv2.CAP_PROP_POS_MSEC) / 1000  # V4L2 stamps on the monotonic clock
-            if asked <= stamp <= time.monotonic():
-                break
-        else:
-            stamp = asked
-        decoded, picture = self._stream.retrieve()
-        if not decoded:
-            raise CameraError(CameraFault.FAILED, f"webcam {self._device} sent a damaged picture")
-        return Frame(picture, stamp)
+        """Return a new picture. Webcams send a damaged one now and then, so a few are skipped."""
+        for _ in range(_MOST_DAMAGED + 1):
+            stamp = self._grab_a_new_one()
+            with suppress(cv2.error):
+                decoded, picture = self._stream.retrieve()
+                if decoded and picture is not None:
+                    return Frame(picture, stamp)
+        raise CameraError(CameraFault.FAILED, f"webcam {self._device} sends damaged pictures")
 
     def meter(self) -> None:
         """Let the automatics settle, then lock each one, unless that spoils the picture."""
-        if not isinstance(self._device, Path):
-            return  # only V4L2 gives these controls a fixed meaning
-        self._unlock()
-        settled = glance(self._after(_SETTLING_FRAMES).picture)
-        for control, (on, off) in _AUTOMATICS.items():
-            # Many webcams jump to an old manual value instead of keeping the one that they found.
-            locked = self._stream.set(control, off)
-            if locked and lit_differently(settled, glance(self._after(_CONTROL_DELAY).picture)):
-                self._stream.set(control, on)
-                self._after(_SETTLING_FRAMES)
+        if self._controls:
+            self._controls.settle_and_lock()
+
+    def expose(self, level: float) -> None:
+        """Lock the exposure that comes nearest to this level, if the webcam lets it be set."""
+        if self._controls:
+            self._controls.expose(level)
 
     def close(self) -> None:
         """Let go of the webcam, with its automatics on for the next program."""
+        if self._controls:
+            self._controls.unlock()
         if self._stream is not None:
-            if isinstance(self._device, Path):
-                self._unlock()
             self._stream.release()
-            self._stream = None
+        self._stream = self._controls = None
 
     def _locate(self) -> Path | int:
         if isinstance(self._wanted, Path):
@@ -130,15 +126,23 @@ class Webcam:
         began = time.monotonic()
         if not self._stream.grab():  # OpenCV gives no reason, but a refusal comes at once and silence late
             raise self._fault(CameraFault.BUSY if time.monotonic() - began < 1 else CameraFault.HUNG)
+        if isinstance(self._device, Path):
+            self._controls = Controls(self._stream, self._after, self._mains_hz)
 
-    def _unlock(self) -> None:
-        for control, (on, _) in _AUTOMATICS.items():
-            self._stream.set(control, on)
-
-    def _after(self, frames: int) -> Frame:
+    def _after(self, frames: int) -> Picture:
         for _ in range(frames):
             self._grab()
-        return self.capture()
+        return self.capture().picture
+
+    def _grab_a_new_one(self) -> float:
+        """Drop the pictures that waited in the driver's buffers, and return the time of the next."""
+        asked = time.monotonic()
+        for _ in range(_BUFFERS + 2):  # all that can have waited, one under way, and then a new one
+            self._grab()
+            stamp: float = self._stream.get(cv2.CAP_PROP_POS_MSEC) / 1000  # V4L2's clock is monotonic
+            if asked <= stamp <= time.monotonic():
+                return stamp
+        return asked
 
     def _grab(self) -> None:
         if not self._stream.grab():

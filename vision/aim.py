@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
-from vision import quality
+from vision import exposure, quality
 from vision.faces import Face
 from vision.pyramid import Pyramid
 from vision.reading import Aim, Picture
@@ -16,18 +18,25 @@ _LEAST_ROOM = 5  # dice side by side across the picture
 _MOST_LEAN = 0.62  # that of a camera about 30° off vertical
 
 
-def advise(picture: Picture) -> tuple[Aim, ...]:
+def dice_in(picture: Picture) -> list[Face]:
+    """Return the top faces of the dice in sight."""
+    return [face for face in find_faces(Pyramid(picture)).faces if face.believable]
+
+
+def advise(picture: Picture, faces: Sequence[Face] | None = None) -> tuple[Aim, ...]:
     """Return what should be changed, the most pressing first. Nothing means that the view is good."""
-    pyramid = Pyramid(picture)
-    faces = [face for face in find_faces(pyramid).faces if face.believable]
+    pyramid, faces = Pyramid(picture), dice_in(picture) if faces is None else faces
     small = quality.reduced(picture, 160)
     burnt = float((small.min(2) >= 250).mean())
+    shines = _has_hot_spot(small, faces) or any(face.pips.washed_out for face in faces)
+    clipped = exposure.clips(picture, faces)
     wrong = {
         Aim.TOO_DARK: quality.is_dark(pyramid, margin=1.6),
         Aim.TOO_BRIGHT: burnt > 0.3,
+        Aim.BURNT_OUT: burnt <= 0.3 and clipped,
         Aim.NO_DICE: not faces,
         Aim.OUT_OF_FOCUS: quality.is_blurred(picture, faces),
-        Aim.GLARE: burnt <= 0.3 and (_has_hot_spot(small, faces) or any(f.pips.washed_out for f in faces)),
+        Aim.GLARE: burnt <= 0.3 and shines,
     }
     if faces:
         size = float(np.median([face.size for face in faces]))
@@ -39,7 +48,7 @@ def advise(picture: Picture) -> tuple[Aim, ...]:
     return tuple(aim for aim in Aim if wrong.get(aim))
 
 
-def _has_hot_spot(small: Picture, faces: list[Face]) -> bool:
+def _has_hot_spot(small: Picture, faces: Sequence[Face]) -> bool:
     """Whether a burnt-out patch is too large to be a white die."""
     burnt = (small.min(2) >= 245).astype(np.uint8)
     largest = cv2.connectedComponentsWithStats(burnt)[2][1:, cv2.CC_STAT_AREA].max(initial=0)

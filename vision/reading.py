@@ -86,6 +86,8 @@ class Aim(Enum):
 
     TOO_DARK = "too-dark"
     TOO_BRIGHT = "too-bright"
+    BURNT_OUT = "burnt-out"
+    FLICKER = "flicker"
     NO_DICE = "no-dice"
     TOO_FAR = "too-far"
     TOO_NEAR = "too-near"

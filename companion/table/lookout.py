@@ -44,6 +44,7 @@ class Lookout:
         self._orders: SimpleQueue[Callable[[Watcher, Reader], object]] = SimpleQueue()
         self._epoch = 0  # a sight from before the last order is of no use
         self._asked_at = math.inf
+        self.can_expose = False
 
     @property
     def working(self) -> bool:
@@ -51,19 +52,22 @@ class Lookout:
 
     def start(self, camera: Camera, profile: Profile | None, pace: Pace | None = None) -> None:
         """Begin to watch. The reader is loaded on the camera's thread."""
+        from hardware.exposure import Exposing
         from hardware.feed import CameraFeed
 
         self.stop()
         self.present, self.profile, self._orders = True, profile, SimpleQueue()
         watch = _Watch(self, profile, self._expected)
         on_fault = partial(self._post_fault, self._orders)
-        self._feed = CameraFeed(camera, watch.see, on_fault, may_rest=watch.may_rest, pace=pace)
+        self.can_expose, level = isinstance(camera, Exposing), _level_in(profile)
+        self._feed = CameraFeed(camera, watch.see, on_fault, may_rest=watch.may_rest, pace=pace, level=level)
         self._feed.start()
 
     def stop(self) -> None:
         if self._feed:
             self._feed.stop()
         self._feed, self.present, self.fault, self.picture = None, False, None, None
+        self.can_expose = False
         self._orders = SimpleQueue()
         self._forget()
 
@@ -71,6 +75,15 @@ class Lookout:
         """Focus and meter anew."""
         if self._feed:
             self._feed.adjust()
+
+    def expose(self, level: float | None) -> None:
+        """Keep the picture at this level, or with None at the one that the camera's automatic chooses."""
+        if self._feed:
+            self._feed.keep_to(level)
+
+    def expose_as_set_up(self) -> None:
+        """Keep the picture as bright as it was when the profile was made."""
+        self.expose(_level_in(self.profile))
 
     def expect(self, colours: Sequence[str]) -> None:
         """Name the dice to look for."""
@@ -85,6 +98,7 @@ class Lookout:
     def use(self, profile: Profile | None) -> None:
         """Read with another profile from now on."""
         self.profile = profile
+        self.expose_as_set_up()
         self._order(lambda watcher, reader: setattr(reader, "profile", profile))
 
     def ask(self) -> float:
@@ -124,6 +138,14 @@ class Lookout:
         if not (before and before.reading is None and sight.reading is None):  # phones skip rolling dice
             self._inbox.changed()
         self.on_sight(at)
+
+
+def _level_in(profile: Profile | None) -> float | None:
+    """A profile's picture of the empty tray has the exposure at which its colours were learnt."""
+    from hardware.exposure import DARKEST_LEVEL, level_of
+
+    level = level_of(profile.tray.empty) if profile else 0
+    return level if level >= DARKEST_LEVEL else None
 
 
 class _Watch:

@@ -1,73 +1,28 @@
-"""The webcam, over a stand-in for OpenCV's VideoCapture and a folder that stands for /sys and /dev."""
+"""The webcam, over a stand-in for its driver."""
 
 import shutil
 import sys
-import threading
 import time
-from collections import deque
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
 from hardware.camera import CameraError, CameraFault
+from hardware.exposure import level_of
 from hardware.webcam import Webcam, find_webcams
+from tests.hardware.optics import MIDDLE_GREY
 from tests.hardware.watching import QUICK, Watched
+from tests.hardware.webcam_stand_in import Driver, plug_in
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="V4L2 is Linux's")
 
 
-class Driver:
-    """Like V4L2, it fills its buffers as soon as they are free, and hands out the oldest."""
-
-    def __init__(self, stamps=True, forgets_exposure=False):
-        self.shade, self.busy, self.controls = 100, False, {}
-        self.answering = threading.Event()
-        self.answering.set()
-        self._stamps, self._forgets_exposure = stamps, forgets_exposure
-
-    def __call__(self, device, backend):
-        self.device, self._buffers = device, deque()
-        return self
-
-    def set(self, control, value):
-        self.controls[control] = value
-        return True
-
-    def grab(self):
-        self.answering.wait()
-        if self.busy or not Path(self.device).exists():
-            return False
-        dark = self._forgets_exposure and self.controls.get(cv2.CAP_PROP_AUTO_EXPOSURE) == 1
-        while len(self._buffers) <= self.controls[cv2.CAP_PROP_BUFFERSIZE]:
-            self._buffers.append((time.monotonic(), 10 if dark else self.shade))
-        self._stamp, self._shade = self._buffers.popleft()
-        return True
-
-    def get(self, control):
-        return 1000 * self._stamp if self._stamps else 0
-
-    def retrieve(self):
-        return True, np.full((72, 128, 3), self._shade, np.uint8)
-
-    def release(self):
-        self.device = None
-
-
-def plug_in(root, number, removable="removable", index=0):
-    port = root / f"sys/devices/port{number}"
-    (port / "interface").mkdir(parents=True)
-    if removable:
-        (port / "removable").write_text(removable + "\n")
-    node = root / f"sys/class/video4linux/video{number}"
-    node.mkdir(parents=True)
-    (node / "device").symlink_to(port / "interface")
-    (node / "index").write_text(f"{index}\n")
-    (root / "dev").mkdir(exist_ok=True)
-    (root / "dev" / node.name).touch()
+def with_edges(driver):
+    driver.scene[30:40, 50:60], driver.scene[33:37, 53:57] = 230, 10
+    return driver
 
 
 def opened(root, driver):
@@ -89,20 +44,78 @@ def test_a_plugged_in_webcam_comes_first_and_a_pis_codecs_not_at_all(tmp_path):
 def test_a_capture_never_shows_a_buffered_picture(tmp_path, stamps):
     driver = Driver(stamps)
     with opened(tmp_path, driver) as webcam:
-        for driver.shade in (10, 200, 30):
+        for shade in (10, 200, 30):
+            driver.scene = np.full_like(driver.scene, shade)
             asked = time.monotonic()
             frame = webcam.capture()
-            assert (frame.picture[0, 0, 0], frame.at >= asked) == (driver.shade, True)
+            assert (frame.picture[0, 0, 0], frame.at >= asked) == (shade, True)
 
 
-@pytest.mark.parametrize(("forgets", "exposure_mode"), [(False, 1), (True, 3)])
-def test_automatics_are_locked_unless_that_spoils_the_picture(tmp_path, forgets, exposure_mode):
-    driver = Driver(forgets_exposure=forgets)
+@pytest.mark.parametrize(
+    ("forgets", "modes"),
+    [((), [1, 0, 0]), ([cv2.CAP_PROP_EXPOSURE], [3, 0, 0]), ([cv2.CAP_PROP_FOCUS], [1, 0, 1])],
+)
+def test_automatics_are_locked_unless_that_spoils_the_picture(tmp_path, forgets, modes):
+    driver = with_edges(Driver(forgets=forgets))
     automatics = cv2.CAP_PROP_AUTO_EXPOSURE, cv2.CAP_PROP_AUTO_WB, cv2.CAP_PROP_AUTOFOCUS
     with opened(tmp_path, driver) as webcam:
-        assert webcam.capture().picture[0, 0, 0] == 100
-        assert [driver.controls[control] for control in automatics] == [exposure_mode, 0, 0]
+        picture = webcam.capture().picture
+        assert picture[0, 0, 0] == pytest.approx(MIDDLE_GREY, abs=3)
+        assert picture[35, 55, 0] < 15 < 215 < picture[35, 52, 0]
+        assert [driver.controls[control] for control in automatics] == modes
     assert [driver.controls[control] for control in automatics] == [3, 1, 1]
+
+
+def test_over_a_bare_tray_no_focus_is_locked_since_none_could_be_judged(tmp_path):
+    driver = Driver()
+    driver.scene += np.random.default_rng(1).integers(0, 16, driver.scene.shape, np.uint8)
+    with opened(tmp_path, driver):
+        assert driver.controls[cv2.CAP_PROP_AUTOFOCUS] == 1
+
+
+@pytest.mark.parametrize("level", [35, 190])
+@pytest.mark.parametrize("light", [0.3, 1, 12])
+@pytest.mark.parametrize(
+    "quirk",
+    [{}, {"forgets": [cv2.CAP_PROP_EXPOSURE]}, {"coarse": True}],
+    ids=["plain", "forgetful", "coarse"],
+)
+def test_the_exposure_reaches_a_level_in_whole_flickers(tmp_path, quirk, light, level):
+    driver = Driver(**quirk)
+    driver.light = light
+    with opened(tmp_path, driver) as webcam:
+        webcam.expose(level)
+        assert level_of(webcam.capture().picture) == pytest.approx(level, rel=0.05)
+        assert (
+            driver.controls[cv2.CAP_PROP_EXPOSURE] < 100 or driver.controls[cv2.CAP_PROP_EXPOSURE] % 100 == 0
+        )
+
+
+def test_without_a_gain_the_time_alone_reaches_the_level(tmp_path):
+    driver = Driver(lacks=[cv2.CAP_PROP_GAIN])
+    driver.light = 2
+    with opened(tmp_path, driver) as webcam:
+        webcam.expose(90)
+        assert level_of(webcam.capture().picture) == pytest.approx(90, rel=0.03)
+
+
+def test_a_manual_exposure_that_cannot_be_changed_is_given_up(tmp_path, caplog):
+    driver = Driver(forgets=[cv2.CAP_PROP_EXPOSURE], lacks=[cv2.CAP_PROP_EXPOSURE, cv2.CAP_PROP_GAIN])
+    with opened(tmp_path, driver) as webcam:
+        webcam.expose(90)
+        assert level_of(webcam.capture().picture) == MIDDLE_GREY
+    assert "automatic does better" in caplog.text
+
+
+def test_a_few_damaged_pictures_are_skipped_and_a_run_of_them_is_a_fault(tmp_path):
+    driver = Driver()
+    with opened(tmp_path, driver) as webcam:
+        for _ in range(3):
+            driver.damaged = 5
+            assert webcam.capture().picture[0, 0, 0] == MIDDLE_GREY
+        driver.damaged = 6
+        with pytest.raises(CameraError, match="damaged pictures"):
+            webcam.capture()
 
 
 def test_the_feed_rides_out_missing_busy_hung_and_replugging_under_another_name(tmp_path):

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _TEXTS = {
     "aim": (
         N_("Aim the camera"),
-        N_("Put a few dice in the tray. Point the camera straight down, so that it sees the whole tray."),
+        N_("Put the six dice in the tray. Point the camera straight down, so that it sees the whole tray."),
         N_("That looks good. Keep the camera there."),
     ),
     "empty": (
@@ -54,7 +54,7 @@ _TEXTS = {
     ),
 }
 _ASPECTS = (
-    (N_("Light"), {Aim.TOO_DARK, Aim.TOO_BRIGHT}),
+    (N_("Light"), {Aim.TOO_DARK, Aim.TOO_BRIGHT, Aim.BURNT_OUT, Aim.FLICKER}),
     (N_("Size"), {Aim.TOO_FAR, Aim.TOO_NEAR}),
     (N_("Focus"), {Aim.OUT_OF_FOCUS}),
     (N_("Angle"), {Aim.TOO_SLANTED}),
@@ -208,6 +208,8 @@ class SetUpPage(Page):
         progress, verdict = self.progress, self.progress.verdict
         if progress.step == "side":
             return "bulb", _(_TEXTS["side"][2])
+        if progress.exposure.under_way:
+            return "clock", _("Finding the exposure for the dice…")
         if verdict is None:
             return "clock", _("Waiting for a picture…")
         if progress.then or not (verdict.still or progress.step == "aim"):

@@ -6,12 +6,13 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from math import hypot
+from math import hypot, inf
 from typing import TYPE_CHECKING
 
 from companion.app import App
+from companion.screens.set_up.exposure import ExposureSearch
 from companion.screens.set_up.judging import STEPS, Step, Verdict, judge
-from vision.reading import COLOURS, Picture
+from vision.reading import COLOURS, Aim, Picture
 
 if TYPE_CHECKING:
     from companion.virtual_tray import VirtualTray
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 _SHOW_EVERY = 0.1  # seconds between the pictures that are shown
 _REST = 0.3  # seconds between verdicts on a still tray
+_FLICKER_LASTS = 2.0  # seconds: now and then, two pictures show the bands in the same place
 
 
 class Progress:
@@ -34,7 +36,9 @@ class Progress:
         self.six: Verdict | None = None
         self.profile: Profile | None = None
         self.side = app.lookout.profile.platter_side if app.lookout.profile else "left"
+        self.exposure = ExposureSearch(app.lookout)
         self._app, self._changed = app, changed
+        self._flickered_at = -inf
         self._busy = self._closed = self._handled_dice = False
         self._shown_at = self._judged_at = self._since = 0.0
         self._before: Picture | None = None
@@ -56,6 +60,7 @@ class Progress:
         self.verdict: Verdict | None = None
         self.then: Callable[[], object] | None = None
         self._look_anew()
+        self.exposure.renew()
         self._handled_dice |= step != "aim"
         if self.practice and step != "side":
             self.practice.throw(() if step == "empty" else COLOURS)
@@ -84,6 +89,7 @@ class Progress:
 
     def close(self) -> None:
         self._closed, self._app.lookout.on_picture = True, None
+        self._app.lookout.expose_as_set_up()
         if self._handled_dice and not self.practice:
             self._app.lookout.taken()  # the dice that were shown are no throw of the game
 
@@ -120,7 +126,10 @@ class Progress:
         self._busy = False
         if self._closed or asking is not self._asking:
             return
-        self.verdict = verdict
+        if not self.practice and self.exposure.follow(verdict):
+            self._look_anew()
+            return
+        self.verdict = self._with_flicker(verdict)
         if not self.then or not verdict.still:
             return
         then, self.then = self.then, None
@@ -131,6 +140,13 @@ class Progress:
         elif self.step == "dice":
             self.six, self.profile = verdict, verdict.profile
         then()
+
+    def _with_flicker(self, verdict: Verdict) -> Verdict:
+        if Aim.FLICKER in verdict.wrong:
+            self._flickered_at = time.monotonic()
+        elif self.step == "aim" and time.monotonic() - self._flickered_at < _FLICKER_LASTS:
+            return replace(verdict, wrong=(*verdict.wrong, Aim.FLICKER))
+        return verdict
 
     def _failed(self, error: Exception) -> None:
         self._busy, self.then = False, None

@@ -69,7 +69,7 @@ class FrameBuffer:
     Plane = SimpleNamespace
 
     def __init__(self, planes):
-        self.planes = planes
+        self.planes, self.shows = planes, None
         self.metadata = SimpleNamespace(status=FrameMetadata.Status.Success)
 
 

@@ -129,6 +129,9 @@ class Camera:
 
     def _fill(self, request, picture):
         stream, buffer = next(iter(request.buffers.items()))
+        if buffer.shows is picture:
+            return
+        buffer.shows = picture
         layout = stream.configuration
         width, height = layout.size.width, layout.size.height
         picture = self._seen(picture, width / height)

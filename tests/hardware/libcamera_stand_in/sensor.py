@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tests.hardware import optics
 from tests.hardware.libcamera_stand_in.bindings import controls
 
 # Each mode's size, and the part of the sensor that it sees, as `rpicam-hello --list-cameras` gives them.
@@ -31,14 +32,16 @@ _SCAN_FRAMES = 12
 
 
 class Sensor:
-    """Tests set `scene`, `light`, `warmth` and `sharp_at`, and read the rest."""
+    """Tests set `scene`, `light`, `warmth`, a lamp's `ripple` and `sharp_at`, and read the rest."""
 
     def __init__(self):
-        self.scene = np.full((36, 48, 3), 100, np.uint8)
+        self.scene = np.full((36, 48, 3), optics.MIDDLE_GREY, np.uint8)
         self.light = 1.0
         self.warmth = 1.0
+        self.ripple = 0.0
         self.sharp_at = 3.4  # dioptres; None is a tray with nothing to focus on
         self.scans = 0
+        self._last = (None, None, None)
         self.restart()
 
     def restart(self):
@@ -46,6 +49,7 @@ class Sensor:
         self.auto_exposure = self.auto_gain = self.auto_white = True
         self.focus_mode, self.focus_state = controls.AfModeEnum.Manual, controls.AfStateEnum.Idle
         self._scanning = 0
+        self.frame_time, self._clock = 33_333, 0
 
     def apply(self, given):
         # libcamera ignores a value for as long as its mode is automatic.
@@ -55,6 +59,7 @@ class Sensor:
             self.exposure = given.get("ExposureTime", self.exposure)
         if not self.auto_gain:
             self.gain = given.get("AnalogueGain", self.gain)
+        self.frame_time = given.get("FrameDurationLimits", [self.frame_time])[0]
         self.auto_white = given.get("AwbEnable", self.auto_white)
         if "ColourGains" in given:
             self.auto_white, self.red_gain = False, given["ColourGains"][0]
@@ -68,14 +73,20 @@ class Sensor:
     def expose(self):
         """Move each automatic a step on, and return a picture (blue, green, red) with its metadata."""
         if self.auto_exposure and self.auto_gain:
-            total = (self.exposure * self.gain * _RIGHT_EXPOSURE / self.light) ** 0.5
+            wanted = optics.automatic_brightness(self.scene) * _RIGHT_EXPOSURE / self.light
+            total = (self.exposure * self.gain * wanted) ** 0.5
             self.exposure = int(min(total, _LONGEST_AUTOMATIC))
             self.gain = min(MOST_GAIN, max(LEAST_GAIN, total / self.exposure))
         if self.auto_white:
             self.red_gain = (self.red_gain + 2 / self.warmth) / 2
         self._scan()
         brightness = self.light * self.exposure * self.gain / _RIGHT_EXPOSURE
-        levels = (brightness * np.array([1, 1, self.warmth * self.red_gain / 2])) ** (1 / 2.2)
+        picture = self._developed(
+            self.scene, (brightness, brightness, brightness * self.warmth * self.red_gain / 2)
+        )
+        self._clock += self.frame_time
+        if self.ripple:
+            picture = optics.with_flicker(picture, self.ripple, self._clock / 1e6, self.exposure / 1e6)
         metadata = {
             "ExposureTime": self.exposure,
             "AnalogueGain": self.gain,
@@ -83,7 +94,13 @@ class Sensor:
             "AfState": self.focus_state,
             "LensPosition": self.lens,
         }
-        return np.clip(self.scene * levels + 0.5, 0, 255).astype(np.uint8), metadata
+        return picture, metadata
+
+    def _developed(self, scene, brightness):
+        """A still scene gives the same picture, which spares the tests most of their time."""
+        if scene is not self._last[0] or brightness != self._last[1]:
+            self._last = (scene, brightness, optics.develop(scene, brightness))
+        return self._last[2]
 
     def _scan(self):
         if self._scanning:
