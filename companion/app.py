@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -9,7 +10,7 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, Protocol
 
-from companion import memory
+from companion import journal, memory
 from companion import settings as stored_settings
 from companion.devices import Pins, make_camera
 from companion.errors import BadInput
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from hardware.feed import Pace
     from vision.profile import Profile
 
+_log = logging.getLogger(__name__)
 PROFILE_FILE = "profile.json"
 CORRECTIONS_FOLDER = "corrections"
 _RETRY_EVERY = 3.0  # seconds between attempts to save on a full disk
@@ -62,6 +64,7 @@ class App:
         self.settings, mistakes = stored_settings.load(data)
         self.started_with = self.settings
         self.notices: list[Callable[[], str]] = [mistake.__str__ for mistake in mistakes]
+        self._mistakes = mistakes
         self.services: list[Service] = []
         self.worker = Worker(self.inbox, "work")
         self.table = Table(self.library, self.inbox)
@@ -79,8 +82,16 @@ class App:
         if self.table.timeline and (settled := self.table.timeline.settled()) is not self.table.timeline:
             self.table.take_up(settled.record)
 
+    def is_new(self) -> bool:
+        """Tell whether nobody has played or set anything with this data folder yet."""
+        stored = any((self.data / name).exists() for name in (stored_settings.FILE_NAME, PROFILE_FILE))
+        return not (stored or self.library.notice or self.library.trouble or self.library.count())
+
     def connect(self) -> None:
         """Start the camera and the button. Their imports are slow, so call this after the first screen."""
+        self.worker.do(partial(journal.describe_system, self.settings), quiet=True)
+        for mistake in self._mistakes:
+            _log.warning("%s", mistake)
         self.connect_pins()
         self.connect_camera()
         self.watchdog.ready()
@@ -131,11 +142,14 @@ class App:
     def change_setting(self, name: str, value: Any) -> None:
         """Apply a setting at once where that is possible, and store it."""
         self.settings = self.settings.changed(name, value)
-        self.worker.do(partial(stored_settings.save, self.data, self.settings), failed=self._not_stored)
+        self.store_settings()
         if name in ("camera", "mains_hz"):
             self.connect_camera()
         elif name in ("button_pin", "led_pin"):
             self.connect_pins()
+
+    def store_settings(self) -> None:
+        self.worker.do(partial(stored_settings.save, self.data, self.settings), failed=self._not_stored)
 
     def use_profile(self, profile: Profile) -> None:
         """Read with a profile from now on, and store it unless it is the virtual tray's."""
@@ -189,7 +203,10 @@ class App:
             self.table.retry()
         if notice := self.library.notice:
             self.library.notice = None
+            _log.warning("storage: %s", notice)
             self.notices.append(partial(_, notice))
+        if self.pins:
+            self.pins.log_faults()
         faults = (
             [f.kind for f in self.pins.faults] if self.pins else [],
             self.library.trouble,
@@ -247,6 +264,7 @@ class App:
         self._tell(N_("That could not be stored, and holds only until the app ends. ({cause})"), error)
 
     def _tell(self, text: str, cause: Exception) -> None:
+        _log.warning("%s", text.format(cause=cause))
         self.notices.append(lambda: _(text).format(cause=cause))
 
 

@@ -17,12 +17,14 @@ from companion.settings import NO_PIN, Mistake, Settings, load
 from hardware.camera import Camera, CameraError, CameraFault, Frame
 from hardware.gpio import GpioError, GpioFault
 from hardware.screen import find_screen, missing_graphics
-from hardware.system import pi_model
+from hardware.system import is_mismatch, pi_model
+from hardware.touch import find_touch_panels
 
 LABELS = {
     "camera": N_("Camera"),
     "gpio": N_("Button and LED"),
     "display": N_("Screen"),
+    "touch": N_("Touchscreen"),
     "storage": N_("Storage"),
     "profile": N_("Tray"),
     "settings": N_("Settings"),
@@ -58,6 +60,7 @@ def checks(data_dir: Path, running: Running | None = None) -> list[Check]:
         "camera": lambda: _camera(settings, data_dir, running),
         "gpio": lambda: _gpio(settings, running),
         "display": _display,
+        "touch": _touch,
         "storage": lambda: _storage(data_dir),
         "profile": lambda: _profile(settings, data_dir),
         "settings": lambda: _settings(mistakes),
@@ -148,6 +151,19 @@ def _display() -> Verdict:
     )
 
 
+def _touch() -> Verdict:
+    panels, screen = find_touch_panels(), find_screen()
+    names = ", ".join(panel.name for panel in panels)
+    if screen and screen.driver != "kmsdrm":  # a desktop reads the panel, and has a mouse
+        return True, names or _("No touchscreen was found, so the mouse stands in for a finger.")
+    if not panels:
+        return False, _("No touchscreen was found. Check its ribbon, or the USB cable of an HDMI screen.")
+    if not any(panel.readable for panel in panels):
+        text = _("The app may not read {name}. Add its user to the group “input”, then restart the computer.")
+        return False, text.format(name=names)
+    return True, names
+
+
 def _storage(data_dir: Path) -> Verdict:
     from companion.storage.health import check_storage
 
@@ -182,6 +198,8 @@ def _versions() -> Verdict:
         try:
             module = importlib.import_module(name)
         except (ImportError, ValueError) as error:  # ValueError: it was built for another numpy
+            if is_mismatch(str(error)):
+                return False, _advice([CameraError(CameraFault.NO_DRIVER, f"{name}: {error}")], None)
             text = _("{library} cannot be loaded ({cause}). Install the app again.")
             return False, text.format(library=name, cause=error)
         versions[name] = getattr(module, "__version__", None) or metadata.version(name)

@@ -8,6 +8,8 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import TypeVar
 
+from hardware.fault_log import FaultLog
+
 Job = Callable[[], object]
 _Result = TypeVar("_Result")
 _log = logging.getLogger(__name__)
@@ -21,6 +23,7 @@ class Inbox:
         self.strict = strict
         self.working = 0  # jobs that workers have not yet reported back
         self._jobs: SimpleQueue[tuple[Job, bool]] = SimpleQueue()
+        self._errors = FaultLog(_log, "the game goes on after an error")
 
     def post(self, job: Job, *, quiet: bool = False) -> None:
         """Queue a job, from any thread. A `quiet` one calls `changed` itself if it has to."""
@@ -54,10 +57,10 @@ class Inbox:
         """Do a job now. A fault in it must not end the game."""
         try:
             job()
-        except Exception:
+        except Exception as error:
             if self.strict:
                 raise
-            _log.exception("the game goes on after an error")
+            self._errors.exception(error)
 
 
 class Worker:

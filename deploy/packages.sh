@@ -11,7 +11,10 @@ BOX_PACKAGES=(python3 python3-venv python3-pip python3-numpy libgbm1 libdrm2 lib
 PI_PACKAGES=(python3-picamera2 python3-gpiozero python3-lgpio)
 
 # libcap-dev and a compiler build picamera2's python-prctl. dbusmock stands in for NetworkManager.
-TEST_PACKAGES=(chromium dbus-daemon python3-dbusmock shellcheck systemd libcap-dev gcc libc6-dev python3-dev git)
+TEST_PACKAGES=(chromium dbus-daemon python3-dbusmock shellcheck systemd libcap-dev gcc libc6-dev python3-dev git xvfb xdotool)
+
+# The boot test builds a Debian system, makes a disk of it, and boots that.
+BOOT_PACKAGES=(mmdebstrap debian-archive-keyring qemu-system-x86 e2fsprogs git)
 
 # Prints those of the given packages that are not installed, one to a line.
 missing_packages() {
@@ -21,4 +24,24 @@ missing_packages() {
         [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
             echo "$package"
     done
+}
+
+# Installs those of the given packages that are missing. The script that calls it defines `say` and `fail`.
+install_missing() {
+    if ! command -v apt-get >/dev/null; then
+        [[ $(uname) != Linux ]] || say "There is no apt here. If something is missing, install your system's match for: $*"
+        return
+    fi
+    local missing sudo=""
+    missing=$(missing_packages "$@" | xargs)
+    [[ $missing ]] || return 0
+    if [[ $(id -u) != 0 ]]; then
+        command -v sudo >/dev/null || fail "there is no sudo. As root, run: apt-get install $missing"
+        sudo=sudo
+    fi
+    say "Installing $missing"
+    $sudo apt-get update -qq >&2 || say "Some package lists could not be updated; trying with the others"
+    # shellcheck disable=SC2086
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends \
+        -o DPkg::Lock::Timeout=300 $missing >&2 || fail "apt could not install: $missing"
 }

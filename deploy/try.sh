@@ -8,12 +8,12 @@ Usage: deploy/try.sh [ARGUMENT...]        set up, then run clever-companion (wit
        deploy/try.sh test [ARGUMENT...]   set up, then run pytest
 
 Missing system libraries are installed with apt, and everything else goes into .venv.
-PYTHON names the interpreter for a new .venv.
+PYTHON names the interpreter for a new .venv, and CLEVER_VENV another place for it.
 EOF
 }
 
 CHECKOUT=$(cd "$(dirname "$0")/.." && pwd)
-VENV=$CHECKOUT/.venv
+VENV=${CLEVER_VENV:-$CHECKOUT/.venv}
 # shellcheck source-path=SCRIPTDIR source=packages.sh
 source "$CHECKOUT/deploy/packages.sh"
 
@@ -22,25 +22,6 @@ say() { echo "== $*" >&2; }
 fail() {
     echo "try.sh: $*" >&2
     exit 1
-}
-
-install_packages() {
-    if ! command -v apt-get >/dev/null; then
-        [[ $(uname) != Linux ]] || say "There is no apt here. If something is missing, install your system's match for: $*"
-        return
-    fi
-    local missing sudo=""
-    missing=$(missing_packages "$@" | xargs)
-    [[ $missing ]] || return 0
-    if [[ $(id -u) != 0 ]]; then
-        command -v sudo >/dev/null || fail "there is no sudo. As root, run: apt-get install $missing"
-        sudo=sudo
-    fi
-    say "Installing $missing"
-    $sudo apt-get update -qq >&2 || say "Some package lists could not be updated; trying with the others"
-    # shellcheck disable=SC2086
-    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends \
-        -o DPkg::Lock::Timeout=300 $missing >&2 || fail "apt could not install: $missing"
 }
 
 # Kivy has wheels for these versions, and building it from source needs far more than this script installs.
@@ -59,9 +40,9 @@ make_venv() {
     if "$VENV/bin/python" -c 'import pip' 2>/dev/null; then return; fi
     if "$VENV/bin/python" -m ensurepip >/dev/null 2>&1; then return; fi # uv makes venvs without pip
     local python
-    command -v python3 >/dev/null || install_packages python3
+    command -v python3 >/dev/null || install_missing python3
     python=$(find_python) || fail "Python 3.11, 3.12 or 3.13 is needed. Install one, and name it in PYTHON"
-    "$python" -c 'import ensurepip' 2>/dev/null || install_packages "${python##*/}-venv"
+    "$python" -c 'import ensurepip' 2>/dev/null || install_missing "${python##*/}-venv"
     "$python" -m venv --clear "$VENV"
 }
 
@@ -69,7 +50,7 @@ make_venv() {
 install_project() {
     local stamp=$VENV/installed$1.toml
     if cmp -s "$CHECKOUT/pyproject.toml" "$stamp"; then return; fi
-    say "Installing the app into .venv"
+    say "Installing the app into ${VENV#"$CHECKOUT/"}"
     (cd "$CHECKOUT" && "$VENV/bin/python" -m pip install --quiet --prefer-binary --editable ".${1:+[$1]}" >&2)
     cp "$CHECKOUT/pyproject.toml" "$stamp"
 }
@@ -82,14 +63,14 @@ case ${1:-} in
 -h | --help) usage ;;
 test)
     shift
-    install_packages "${APP_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
+    install_missing "${APP_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
     make_venv
     install_project test
     cd "$CHECKOUT"
     PATH=$VENV/bin:$PATH exec "$VENV/bin/python" -m pytest -n auto "$@"
     ;;
 *)
-    install_packages "${APP_PACKAGES[@]}"
+    install_missing "${APP_PACKAGES[@]}"
     make_venv
     install_project ""
     if [[ ${1:--} == -* && ${1:-} != --version ]] && ! has_screen; then

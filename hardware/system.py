@@ -23,6 +23,12 @@ def pi_model(root: Path = Path("/")) -> str | None:
     return model if model.startswith("Raspberry Pi") else None
 
 
+def is_mismatch(import_error: str) -> bool:
+    """Tell from an import's error whether the system's packages are of versions that don't fit together."""
+    gone = "libcamera" in import_error and "cannot open shared object" in import_error
+    return gone or "undefined symbol" in import_error
+
+
 def shut_down() -> None:
     """Ask systemd to switch the computer off, or raise `ShutdownError`."""
     command = ["systemctl", "--no-ask-password", "poweroff"]

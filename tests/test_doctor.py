@@ -1,5 +1,6 @@
 import json
 import sys
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -13,6 +14,9 @@ from companion.doctor import LABELS, Running, checks
 from companion.settings import Settings, save
 from hardware.camera import CameraError, CameraFault, Frame
 from hardware.screen import Screen
+from hardware.touch import TouchPanel
+
+PANEL = ("Goodix Capacitive TouchScreen", Path("/dev/input/event4"))
 
 
 @pytest.fixture
@@ -20,6 +24,7 @@ def box(tmp_path, monkeypatch):
     """A data folder and a machine on which every check passes."""
     monkeypatch.setattr(doctor, "find_screen", lambda: Screen("kmsdrm", "DSI-1 800x480"))
     monkeypatch.setattr(doctor, "missing_graphics", list)
+    monkeypatch.setattr(doctor, "find_touch_panels", lambda: [TouchPanel(*PANEL, readable=True)])
     save(tmp_path, Settings(camera="none", button_pin=0))
     return tmp_path
 
@@ -74,6 +79,24 @@ def test_a_bare_machine_is_told_what_it_lacks(box, monkeypatch):
     assert set(failures(box)) == {"camera", "gpio", "display", "profile"}
     monkeypatch.setattr(doctor, "missing_graphics", lambda: ["libEGL.so.1"])
     assert "libEGL.so.1" in failures(box)["display"]
+
+
+def test_a_box_needs_a_touchscreen_that_it_may_read_and_a_desktop_does_not(box, monkeypatch):
+    assert PANEL[0] in {check.name: check.detail for check in checks(box)}["touch"]
+    monkeypatch.setattr(doctor, "find_touch_panels", lambda: [TouchPanel(*PANEL, readable=False)])
+    assert "group “input”" in failures(box)["touch"]
+    monkeypatch.setattr(doctor, "find_touch_panels", list)
+    assert "No touchscreen" in failures(box)["touch"]
+    monkeypatch.setattr(doctor, "find_screen", lambda: Screen("x11", ":0"))
+    assert not failures(box)
+
+
+def test_mismatched_packages_call_for_an_upgrade(box, monkeypatch):
+    (box / "picamera2.py").write_text("raise ImportError('libcamera.so.0.5: cannot open shared object file')")
+    monkeypatch.setattr(doctor, "pi_model", lambda: "Raspberry Pi 5")
+    monkeypatch.delitem(sys.modules, "picamera2", raising=False)
+    monkeypatch.syspath_prepend(box)
+    assert "apt full-upgrade" in failures(box)["versions"]
 
 
 def test_a_profile_is_really_loaded(box):

@@ -23,15 +23,22 @@ def run(arguments: argparse.Namespace) -> int:
             "there is no screen; `clever-companion demo` plays a game without one, "
             "and `clever-companion serve` runs a table for phones"
         )
+    from companion import journal
     from companion.app import App
     from companion.screens.viewer import Viewer
     from companion.ui.dimmer import Dimmer
     from companion.ui.start import open_window
 
+    journal.start()
     with closing(App(arguments.data)) as app:
         screen = open_window(app.settings, arguments.size, fullscreen=arguments.fullscreen)
         signal.signal(signal.SIGTERM, lambda number, frame: setattr(app, "running", False))
-        screen.show(Viewer(app), Dimmer(Backlight()) if arguments.fullscreen else None)
+        viewer = Viewer(app)
+        if app.is_new():
+            from companion.screens.welcome import WelcomePage
+
+            viewer.open(WelcomePage(viewer))
+        screen.show(viewer, Dimmer(Backlight()) if arguments.fullscreen else None)
         app.connect()
         from companion.web.phones import Phones
 

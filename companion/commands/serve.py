@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from companion import journal
     from companion.app import App
     from companion.web.phones import Phones
 
@@ -50,6 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
         if phones.fault:
             cause = phones.fault.strerror or phones.fault
             raise BadInput(f"can't listen on {arguments.host} port {port}: {cause}")
+        journal.start()
         app.connect()
         _serve(phones)
     return 0

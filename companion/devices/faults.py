@@ -4,6 +4,7 @@ from companion.i18n import N_, _
 from hardware.camera import CameraError, CameraFault
 from hardware.gpio import GpioError, GpioFault
 from hardware.network import NetworkError, NetworkFault
+from hardware.system import is_mismatch
 
 # For each fault: what is wrong, short enough for the status line, and what to do about it.
 _WORDS: dict[CameraFault | GpioFault | NetworkFault, tuple[str, str]] = {
@@ -59,6 +60,10 @@ _WORDS: dict[CameraFault | GpioFault | NetworkFault, tuple[str, str]] = {
     NetworkFault.WIFI_OFF: (N_("Wi-Fi is blocked."), N_("Set the Wi-Fi country with raspi-config.")),
     NetworkFault.DENIED: (N_("The app may not change the network."), N_("Run the installer again.")),
     NetworkFault.NOT_FOUND: (N_("The network is out of reach."), N_("Move closer, or open a hotspot.")),
+    NetworkFault.NOT_LET_IN: (
+        N_("The password is wrong, or the network is out of reach."),
+        N_("Check the password, or move closer."),
+    ),
     NetworkFault.UNSUPPORTED: (
         N_("The app cannot log in to this kind of network."),
         N_("Choose another, or open a hotspot."),
@@ -68,13 +73,23 @@ _WORDS: dict[CameraFault | GpioFault | NetworkFault, tuple[str, str]] = {
     NetworkFault.TIMEOUT: (N_("The network does not answer."), N_("Move closer, or open a hotspot.")),
     NetworkFault.FAILED: (N_("The connection failed."), N_("Try again, or restart the computer.")),
 }
+# Running the installer again, which mends a missing driver, would change nothing here.
+_MISMATCH = (
+    N_("The system's packages don't match each other."),
+    N_("Run “sudo apt update” and “sudo apt full-upgrade”, then restart the computer."),
+)
 
 
 def what_is_wrong(fault: CameraError | GpioError | NetworkError) -> str:
     """Name a fault in one short sentence, in the language being spoken."""
-    return _(_WORDS[fault.kind][0])
+    return _(_words(fault)[0])
 
 
 def what_to_do(fault: CameraError | GpioError | NetworkError) -> str:
     """Say how to mend a fault, in the language being spoken."""
-    return _(_WORDS[fault.kind][1])
+    return _(_words(fault)[1])
+
+
+def _words(fault: CameraError | GpioError | NetworkError) -> tuple[str, str]:
+    no_driver = fault.kind in (CameraFault.NO_DRIVER, GpioFault.NO_DRIVER)
+    return _MISMATCH if no_driver and is_mismatch(fault.detail) else _WORDS[fault.kind]

@@ -1,13 +1,18 @@
 """The button and the LED that the settings ask for."""
 
+import logging
 from collections.abc import Callable
 from typing import Any
 
 from companion.settings import NO_PIN, Settings
 from hardware.button import LOCKOUT, ThrowButton
+from hardware.fault_log import FaultLog
 from hardware.gpio import GpioError, GpioFault, header_pins
 from hardware.led import Signal, StatusLed
 from hardware.system import pi_model
+
+_log = logging.getLogger(__name__)
+_STUCK = GpioError(GpioFault.STUCK, "the button's pin stays low")
 
 
 class Pins:
@@ -28,6 +33,7 @@ class Pins:
         self.led: StatusLed | None = None
         self._faults: list[GpioError] = []
         self._own_factory: Any = None
+        self._button_log = FaultLog(_log, "button")
         if settings.button_pin == settings.led_pin == NO_PIN or not (pin_factory or pi_model()):
             return  # a laptop has no pins, and that is no fault
         if pin_factory is None:
@@ -38,13 +44,24 @@ class Pins:
             )
         if pin_factory and settings.led_pin != NO_PIN:
             self.led = self._tried(StatusLed, settings.led_pin, pin_factory)
+        if self.button:
+            _log.info("button: GPIO %d, through %s", settings.button_pin, type(pin_factory).__name__)
+        if self.led:
+            _log.info("LED: GPIO %d", settings.led_pin)
 
     @property
     def faults(self) -> list[GpioError]:
         """What failed at the start, and whether the button is stuck now. Cheap enough to poll."""
         if self.button and self.button.stuck:
-            return [*self._faults, GpioError(GpioFault.STUCK, "the button's pin stays low")]
+            return [*self._faults, _STUCK]
         return list(self._faults)
+
+    def log_faults(self) -> None:
+        """Log that the button has stuck, or come free. Nothing else changes after the start."""
+        if _STUCK in self.faults:
+            self._button_log.fault(_STUCK.kind, f"{_STUCK.kind.value}: {_STUCK.detail}")
+        else:
+            self._button_log.working()
 
     def show(self, signal: Signal) -> None:
         """Set the LED, if there is one."""
@@ -61,5 +78,6 @@ class Pins:
         try:
             return make(*arguments, **options)
         except GpioError as error:
+            _log.warning("GPIO: %s: %s", error.kind.value, error.detail)
             self._faults.append(error)
             return None

@@ -18,7 +18,7 @@ def shots(stage: Stage) -> Iterator[str]:
     yield "settings-camera"
     stage.tap("back", "button_pin")
     yield "settings-pin"
-    stage.tap("back", "rotation", "value:180")
+    stage.tap("back", "touch", "value:mtdev")
     yield "settings-restart"
     stage.app.settings = before
     _examine(stage, _healthy)
@@ -44,6 +44,7 @@ def _healthy() -> list[Check]:
         "camera": _("It sends pictures of {width} × {height} pixels.").format(width=1280, height=960),
         "gpio": _("The button is on GPIO {pin}.").format(pin=17),
         "display": "DSI-1 (kmsdrm)",
+        "touch": "10-0038 generic ft5x06 (79)",
         "storage": stored.format(count=42, folder="/var/lib/clever-companion", free=24100),
         "profile": _("The tray is set up."),
         "settings": _("There are no mistakes."),

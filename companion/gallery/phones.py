@@ -24,7 +24,7 @@ class _StagedNetwork(Network):
 
     def join(self, wifi: Wifi, password: str = "") -> Status:
         if not wifi.known:
-            raise NetworkError(NetworkFault.NOT_FOUND, "")
+            raise NetworkError(NetworkFault.NOT_LET_IN, "")
         self.now = Status("192.168.178.140", wifi.name, has_wifi=True)
         return self.now
 
@@ -76,6 +76,8 @@ def _letting_in(stage: Stage, door: _StagedDoor) -> Iterator[str]:
     door.link.look()
     yield "phones-no-network"
     stage.tap("wifi", f"wifi:{b'Guests'.hex()}", "letter:a", "ok")
+    yield "wifi-password-again"
+    stage.tap("back")
     yield "wifi-failed"
     stage.tap(f"wifi:{b'Kitchen'.hex()}")
     stage.game(4, lambda game: game.round == 2)
@@ -88,6 +90,9 @@ def _letting_in(stage: Stage, door: _StagedDoor) -> Iterator[str]:
     yield "wifi"
     stage.tap("hotspot", "answer:1")
     yield "phones-hotspot"
+    stage.tap("wifi")
+    yield "wifi-hotspot"
+    stage.tap("back")
     door.fault = OSError(errno.EADDRINUSE, "")
     yield "phones-port-taken"
 

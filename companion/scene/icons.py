@@ -125,6 +125,10 @@ ICONS: Final[dict[str, tuple[Part, ...]]] = {
     ),
     "up": (_line(5, 15, 12, 8, 19, 15, width=2.8),),
     "down": (_line(5, 9, 12, 16, 19, 9, width=2.8),),
+    "arrow-up": (_line(12, 22, 12, 3, width=3.2), _line(3.5, 11, 12, 2.5, 20.5, 11, width=3.2)),
+    "arrow-down": (_line(12, 2, 12, 21, width=3.2), _line(3.5, 13, 12, 21.5, 20.5, 13, width=3.2)),
+    "arrow-left": (_line(22, 12, 3, 12, width=3.2), _line(11, 3.5, 2.5, 12, 11, 20.5, width=3.2)),
+    "arrow-right": (_line(2, 12, 21, 12, width=3.2), _line(13, 3.5, 21.5, 12, 13, 20.5, width=3.2)),
     "plus": (_line(12, 4, 12, 20, width=3), _line(4, 12, 20, 12, width=3)),
     "play": (_fill(7, 4.5, 19.5, 12, 7, 19.5, width=2),),
     "swap": (

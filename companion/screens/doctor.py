@@ -67,7 +67,7 @@ class DoctorPage(Page):
             c.text(summary, text.format(count=failed), 17, theme.WARN, bold=True)
         else:
             c.text(summary, _("Everything works."), 17, theme.GO, bold=True)
-        least = 64 if c.upright else 42
+        least = 62 if c.upright else 38
         spare = body.h - len(self.checks) * (least + 4) + 4
         for check in sorted(self.checks, key=lambda check: check.ok):
             more = min(60, spare / (failed or len(self.checks))) if not (failed and check.ok) else 0

@@ -56,7 +56,7 @@ class SettingsPage(Page):
             text += " " + _("It takes effect after a restart.")
         options = {value: key.word(value) for value in key.offered(settings)}
         choose = partial(self.app.change_setting, key.name)
-        return Setting(key.name, _(key.label), text, getattr(settings, key.name), options, choose)
+        return Setting(key.name, _(key.label), text, key.value_in(settings), options, choose)
 
     def _platter(self) -> Setting:
         profile, label = self.app.lookout.profile, _("Side of the platter")

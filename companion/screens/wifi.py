@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import time
 from collections.abc import Callable, Hashable
 from functools import cached_property, partial
@@ -22,9 +23,10 @@ if TYPE_CHECKING:
     from companion.screens.viewer import Viewer
 
 _Result = TypeVar("_Result")
+_log = logging.getLogger(__name__)
 _LOOK_EVERY = 4.0  # seconds
 _ROW = 56
-_ASK_AGAIN = (NetworkFault.WRONG_PASSWORD, NetworkFault.BAD_PASSWORD)
+_ASK_AGAIN = (NetworkFault.WRONG_PASSWORD, NetworkFault.BAD_PASSWORD, NetworkFault.NOT_LET_IN)
 
 
 class Link:
@@ -102,6 +104,7 @@ class Link:
         def failed(error: Exception) -> None:
             if not isinstance(error, NetworkError):
                 raise error
+            _log.info("network: %s: %s", error.kind.value, error.detail)
             self.fault = error
 
         def finish(status: Status) -> None:
@@ -131,19 +134,24 @@ class WifiPage(Page):
     def __init__(self, viewer: Viewer, link: Link) -> None:
         super().__init__(viewer)
         self._link, self._page = link, 0
-        link.scan()
+        if not link.status.hotspot:  # NetworkManager would not scan
+            link.scan()
 
     def draw(self, c: Canvas) -> None:
         link = self._link
-        note, body = heading(c, _("Wi-Fi"), self.viewer.back).split_top(46, 6)
+        note, body = heading(c, _("Wi-Fi"), self.viewer.back).split_top(68 if c.upright else 46, 6)
         if link.fault and not link.busy:
             text = f"{devices.what_is_wrong(link.fault)} {devices.what_to_do(link.fault)}"
             c.paragraph(note, text, 17, theme.WARN, middle=True)
+        elif link.status.hotspot and not link.busy:
+            text = _("While the hotspot is open, the box cannot look for networks. Close it to see them all.")
+            c.paragraph(note, text, 17, middle=True)
         else:
             c.paragraph(note, _(link.busy) if link.busy else describe(link), 17, middle=True, cut=True)
         row, body = body.split_bottom(56, 8)
         again, hotspot = row.columns(2, 8)
-        button(c, "scan", again, _("Look again"), None if link.busy else link.scan, icon="reroll")
+        scan = None if link.busy or link.status.hotspot else link.scan
+        button(c, "scan", again, _("Look again"), scan, icon="reroll")
         if link.status.hotspot:
             label, act = _("Close the hotspot"), link.close_hotspot
         else:

@@ -42,6 +42,7 @@ class Key:
     needs_restart: bool = False
     numbers: range | None = None  # the file may hold any of these, beyond the screen's choices
     takes_path: bool = False
+    retired: tuple[Value, ...] = ()  # a file may still hold these, which count as the first choice
 
     def allows(self, value: object) -> bool:
         """Tell whether the file may hold this value."""
@@ -49,11 +50,16 @@ class Key:
             return False
         if self.takes_path and isinstance(value, str) and _names_a_source(value):
             return True
-        return value in self.choices or value in (self.numbers or ())
+        return value in (*self.choices, *self.retired) or value in (self.numbers or ())
+
+    def value_in(self, settings: Settings) -> Value:
+        """Return the value that holds."""
+        value: Value = getattr(settings, self.name)
+        return self.choices[0] if value in self.retired else value
 
     def offered(self, settings: Settings) -> tuple[Value, ...]:
         """Return the screen's choices: the present value is among them, the other part's pin is not."""
-        present = getattr(settings, self.name)
+        present = self.value_in(settings)
         other = {"button_pin": settings.led_pin, "led_pin": settings.button_pin}.get(self.name, NO_PIN)
         choices = tuple(choice for choice in self.choices if other == NO_PIN or choice != other)
         return choices if present in choices else (*choices, present)
@@ -61,9 +67,9 @@ class Key:
 
 def kivy_input(settings: Settings) -> dict[str, str]:
     """Return the whole of Kivy's [input] section. With two providers, every touch would arrive twice."""
-    if settings.touch == "mouse":
-        return {"mouse": "mouse,disable_multitouch"}
-    return {"%(name)s": f"probesysfs,provider={settings.touch}"}
+    if settings.touch == "mtdev":
+        return {"%(name)s": "probesysfs,provider=mtdev"}
+    return {"mouse": "mouse,disable_multitouch"}
 
 
 def _names_a_source(text: str) -> bool:
@@ -93,7 +99,7 @@ _CAMERAS = {
     "virtual": N_("Virtual tray"),
     "none": N_("No camera"),
 }
-_TOUCH = {"mouse": N_("Standard"), "mtdev": "mtdev", "hidinput": "hidinput"}
+_TOUCH = {"mouse": N_("Standard"), "mtdev": "mtdev"}
 # GPIO 0 and 1 belong to the EEPROM of add-on boards. The screen offers the pins that have no second job.
 _PINS = range(2, 28)
 _FREE_PINS = (NO_PIN, 5, 6, 16, 17, 22, 23, 24, 25, 26, 27)
@@ -150,7 +156,6 @@ KEYS = (
         N_("Turns picture and touch together. Touch Display 2 needs 90° or 270°."),
         (0, 90, 180, 270),
         "{}°".format,
-        needs_restart=True,
     ),
     Key(
         "touch",
@@ -159,6 +164,7 @@ KEYS = (
         tuple(_TOUCH),
         _named(_TOUCH),
         needs_restart=True,
+        retired=("hidinput",),  # it waits for a report that today's panels never send
     ),
     Key(
         "dim_after_minutes",

@@ -190,6 +190,8 @@ class Library:
             return False
         self._waiting.clear()
         self._values.clear()
+        if self.trouble:
+            _log.info("%s: saving again", self._disk.folder)
         self.trouble = None
         if not self._timer:
             self._timer = threading.Timer(BACKUP_DELAY, self._timed_backup)

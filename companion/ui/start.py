@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 
 from companion.errors import BadInput
 from companion.settings import Settings, kivy_input
-from hardware.screen import missing_graphics
+from hardware.screen import find_screen, missing_graphics
 
 if TYPE_CHECKING:
     from companion.ui.window import Touchscreen
+
+_log = logging.getLogger(__name__)
 
 
 def open_window(
@@ -28,6 +30,10 @@ def open_window(
     os.environ.update(KIVY_WINDOW="sdl2", KIVY_IMAGE="sdl2")
     if hidden:
         os.environ["SDL_VIDEODRIVER"] = "offscreen"
+    screen = find_screen()
+    on_kms = screen is not None and screen.driver == "kmsdrm"  # with no desktop, there are no windows either
+    if on_kms:
+        os.environ["SDL_TOUCH_MOUSE_EVENTS"] = "0"  # should SDL ever make clicks of touches there
     logging.getLogger("kivy").addFilter(lambda record: record.levelno >= logging.ERROR)
     from kivy.config import Config
 
@@ -36,11 +42,12 @@ def open_window(
         "height": size[1],
         "minimum_width": 240,
         "minimum_height": 240,
-        "fullscreen": "auto" if fullscreen else "0",
-        "show_cursor": int(not fullscreen or "DISPLAY" in os.environ),
+        "fullscreen": "auto" if fullscreen or on_kms else "0",
+        "show_cursor": int(not on_kms),
         "rotation": settings.rotation if not hidden else 0,
         "multisamples": 0,  # the sprites are smooth already, and this halves a frame's time
         "maxfps": 0,  # our loop does its own waiting
+        "vsync": int(not hidden),  # without it SDL flips in mid-picture, which garbles the Pi's own display
     }
     for key, value in graphics.items():
         Config.set("graphics", key, str(value))
@@ -52,8 +59,17 @@ def open_window(
     try:
         from companion.ui.window import Touchscreen
 
-        return Touchscreen()
+        window = Touchscreen(hidden=hidden)
     except SystemExit as error:  # Kivy's way of saying that it got no window
         raise BadInput(
             "the window could not be opened; `clever-companion doctor` checks the display"
         ) from error
+    from companion.ui import sdl
+
+    if on_kms and settings.touch != "mtdev":
+        sdl.take_fingers()
+    if not (hidden or fullscreen or on_kms):
+        sdl.fit_on_desktop()
+    if screen:
+        _log.info("screen: %s (%s), drawn at %s", screen.name, screen.driver, sdl.describe_window())
+    return window

@@ -1,7 +1,6 @@
 """The window, its one widget, and the loop that runs the app."""
 
 import gc
-import os
 import time
 from pathlib import Path
 from typing import Any
@@ -21,6 +20,9 @@ from companion.ui.painter import Painter
 # How often the window is asked for touches. Anything posted to the inbox wakes the loop at once.
 POLL = 1 / 60
 _TICK = 0.1  # with nothing to draw, Kivy's own clock is needed only to follow a resized window
+# On KMS, SDL builds its surface anew at the first swap, and loses that frame. The second is sure to be on
+# the screen once the third has been swapped.
+_FIRST_FRAMES = 3
 _KEYS = {27: "escape", 13: "enter", 271: "enter", 8: "backspace", 276: "left", 275: "right"}
 _SHORTCUTS = {ord("z"): "undo", ord("y"): "redo"}
 _SPACE = 32
@@ -29,8 +31,9 @@ _SPACE = 32
 class Touchscreen(Widget):  # type: ignore[misc]
     """Shows one viewer. `frames` counts the times that the window was drawn."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, hidden: bool) -> None:
         super().__init__()
+        self._hidden = hidden
         self.frames = 0
         self.dimmer = Dimmer(None)
         self._viewer: Viewer | None = None
@@ -58,10 +61,13 @@ class Touchscreen(Widget):  # type: ignore[misc]
         return self._viewer
 
     def show(self, viewer: Viewer, dimmer: Dimmer | None = None) -> None:
+        """Show a viewer, and return once its picture is on the screen."""
         self._viewer, self._sized, self.dimmer = viewer, None, dimmer or Dimmer(None)
         viewer.app.on_press = self._press
         viewer.app.table.listeners.append(lambda onward: self.dimmer.wake())
-        self.step()
+        for _frame in range(_FIRST_FRAMES):
+            Window.canvas.ask_update()
+            self.step()
         gc.freeze()  # what the imports made stays for good, and collecting it again would stall a tap
 
     def run(self) -> None:
@@ -82,6 +88,9 @@ class Touchscreen(Widget):  # type: ignore[misc]
 
     def refresh(self) -> None:
         """Bring the canvas up to date, without drawing it."""
+        if not self._hidden and Window.rotation != self.viewer.app.settings.rotation:
+            Window.rotation = self.viewer.app.settings.rotation
+            Window.update_viewport()
         size = (int(Window.width), int(Window.height))
         if min(size) < 1:
             return
@@ -157,5 +166,5 @@ class Touchscreen(Widget):  # type: ignore[misc]
 
     def _end_frame(self, window: Any) -> None:
         self.frames += 1
-        if os.environ.get("SDL_VIDEODRIVER") == "offscreen":
+        if self._hidden:
             glFinish()  # no screen takes the frames, so Mesa would queue them, and keep their memory

@@ -17,6 +17,7 @@ class NetworkFault(Enum):
     NO_WIFI = "no-wifi"
     WIFI_OFF = "wifi-off"
     DENIED = "denied"
+    NOT_LET_IN = "not-let-in"
     NOT_FOUND = "not-found"
     UNSUPPORTED = "unsupported"
     BAD_PASSWORD = "bad-password"  # no network could have it

@@ -12,6 +12,7 @@ from hardware.network.wifi import (
     WIRELESS,
     Hotspot,
     Profile,
+    Security,
     Wifi,
     hotspot_profile,
     joining_profile,
@@ -82,20 +83,13 @@ class Network:
 
     def join(self, wifi: Wifi, password: str = "") -> Status:
         """Join a network and remember it. A failed try leaves the stored networks as they were."""
-        with opened(self._address) as bus:
-            radio = self._radio(bus)
-            stored = [path for path, ssid in _profiles(bus, "infrastructure").items() if ssid == wifi.ssid]
-            if stored and not password:
-                self._activate(bus, stored[0], radio)
-                return self.status()
-            added = _add(bus, joining_profile(wifi, password))
-            try:
-                self._activate(bus, added, radio)
-            except NetworkError:
-                _delete(bus, added)
-                raise
-            for outdated in stored:
-                _delete(bus, outdated)
+        try:
+            self._join(wifi, password)
+        except NetworkError as error:
+            # Where WPA2 and WPA3 are both on offer, a wrong password is reported as "not found".
+            if error.kind is NetworkFault.NOT_FOUND and wifi.security is not Security.OPEN:
+                raise NetworkError(NetworkFault.NOT_LET_IN, error.detail) from error
+            raise
         return self.status()
 
     def open_hotspot(self) -> Hotspot:
@@ -117,6 +111,22 @@ class Network:
             for active in bus.properties(_MANAGER, "").get("ActiveConnections", ()):
                 if bus.properties(active, ".Connection.Active").get("Id") == HOTSPOT_ID:
                     bus.call(_MANAGER, "", "DeactivateConnection", "o", active)
+
+    def _join(self, wifi: Wifi, password: str) -> None:
+        with opened(self._address) as bus:
+            radio = self._radio(bus)
+            stored = [path for path, ssid in _profiles(bus, "infrastructure").items() if ssid == wifi.ssid]
+            if stored and not password:
+                self._activate(bus, stored[0], radio)
+                return
+            added = _add(bus, joining_profile(wifi, password))
+            try:
+                self._activate(bus, added, radio)
+            except NetworkError:
+                _delete(bus, added)
+                raise
+            for outdated in stored:
+                _delete(bus, outdated)
 
     def _radio(self, bus: Bus) -> str:
         radio = next(iter(_devices(bus, _WIFI)), None)

@@ -9,7 +9,7 @@ from dbusmock.templates import networkmanager as stock
 from dbusmock.templates.networkmanager import *  # noqa: F403
 from gi.repository import GLib
 
-PASSWORDS = {b"Home": "right horse", b"Modern": "sae"}
+PASSWORDS = {b"Home": "right horse", b"Modern": "sae", b"Mixed": "right horse"}
 SECURITY = "802-11-wireless-security"
 
 
@@ -37,7 +37,7 @@ def _activate(manager, profile, device_path, specific):
         if ssid == b"Gone":
             fail(53)
         elif ssid in PASSWORDS and settings.get(SECURITY, {}).get("psk") != PASSWORDS[ssid]:
-            fail(7)
+            fail(53 if ssid == b"Mixed" else 7)  # as the real one does where WPA2 and WPA3 are on offer
         elif ssid != b"Silent":
             _give_address(
                 manager, device, "10.42.0.1" if settings["ipv4"]["method"] == "shared" else "192.0.2.7"

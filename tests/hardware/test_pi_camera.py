@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from companion.devices import make_camera
+from companion.devices import make_camera, what_to_do
 from companion.settings import Settings
 from hardware.camera import CameraError, CameraFault
 from hardware.pi_camera import TRAY_DIOPTRES, PiCamera
+from tests.hardware.optics import MIDDLE_GREY as GREY
 from tests.hardware.watching import Watched, eventually
 
 if not find_spec("picamera2"):
@@ -78,8 +79,8 @@ def test_a_capture_never_shows_the_scene_from_before_the_call(module):
 @pytest.mark.parametrize(
     ("mains_hz", "light", "exposure"),
     [
-        (50, 1, 20_000),
-        (60, 1, 24_999),
+        (50, 1, 30_000),
+        (60, 1, 33_332),
         (50, 3, 10_000),
         (60, 5, 8_333),
         (50, 24, pytest.approx(2_000, rel=0.02)),
@@ -88,8 +89,17 @@ def test_a_capture_never_shows_the_scene_from_before_the_call(module):
 def test_exposure_is_whole_flickers_unless_the_light_is_too_bright(module, mains_hz, light, exposure):
     module.sensor.light = light
     with opened(mains_hz=mains_hz, lens_position=3.0) as camera:
-        assert middle(camera.capture()) == pytest.approx([100] * 3, abs=2)
+        assert middle(camera.capture()) == pytest.approx([GREY] * 3, abs=2)
         assert module.sensor.exposure == exposure
+
+
+@pytest.mark.parametrize("mains_hz", [50, 60])
+def test_frames_are_out_of_step_with_the_mains_and_hold_the_longest_exposure(module, mains_hz):
+    module.sensor.light = 0.01
+    with opened(mains_hz=mains_hz, lens_position=3.0) as camera:
+        camera.expose(200)
+        assert 0.2 < module.sensor.frame_time * 2 * mains_hz / 1e6 % 1 < 0.4
+        assert (module.sensor.exposure < module.sensor.frame_time, module.sensor.gain) == (True, 16)
 
 
 def test_exposure_and_white_balance_stay_locked_until_metered(module):
@@ -97,9 +107,9 @@ def test_exposure_and_white_balance_stay_locked_until_metered(module):
         module.sensor.light, module.sensor.warmth = 2, 1.5
         for _ in range(5):
             frame = camera.capture()
-        assert middle(frame) == pytest.approx([137, 137, 165], abs=3)
+        assert middle(frame) == pytest.approx([152, 152, 183], abs=3)
         camera.meter()
-        assert middle(camera.capture()) == pytest.approx([100] * 3, abs=2)
+        assert middle(camera.capture()) == pytest.approx([GREY] * 3, abs=2)
 
 
 def test_a_lamp_going_on_and_off_is_metered_by_the_feed(module):
@@ -110,7 +120,7 @@ def test_a_lamp_going_on_and_off_is_metered_by_the_feed(module):
             module.sensor.light = light
             eventually(lambda: module.sensor.exposure != before)  # noqa: B023
             watched.await_frames(2)
-            assert middle(watched.frame) == pytest.approx([100] * 3, abs=2)
+            assert middle(watched.frame) == pytest.approx([GREY] * 3, abs=2)
     assert watched.faults == []
 
 
@@ -164,6 +174,17 @@ def test_a_webcam_that_libcamera_lists_is_not_taken_for_a_module(module):
 def test_a_missing_driver_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "picamera2", None)
     assert fault_of(PiCamera().open) is CameraFault.NO_DRIVER
+
+
+def test_mismatched_packages_call_for_an_upgrade_and_not_for_the_installer(monkeypatch, tmp_path):
+    failure = "_libcamera.so: undefined symbol: _ZN9libcamera8controls3rpi11ScalerCropsE"
+    (tmp_path / "picamera2.py").write_text(f"raise ImportError({failure!r})")
+    monkeypatch.delitem(sys.modules, "picamera2")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(CameraError) as caught:
+        PiCamera().open()
+    assert "apt full-upgrade" in what_to_do(caught.value)
+    assert "installer" in what_to_do(CameraError(CameraFault.NO_DRIVER, "No module named 'picamera2'"))
 
 
 def test_a_loose_cable_is_named_and_does_not_hang_closing(module):

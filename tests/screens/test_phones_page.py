@@ -11,7 +11,7 @@ from companion.screens.wifi import WifiPage
 from companion.web.phones import HOTSPOT_AFTER, Phones
 from hardware.network import Network
 from tests.hardware.test_network import HOME, MOCK, address, bus, empty_bus, radio  # noqa: F401
-from tests.screens.reading import shown
+from tests.screens.reading import keys, shown
 from tests.web.party import free_port
 
 
@@ -36,8 +36,18 @@ def turn_on(stage, network):
 
 @pytest.fixture
 def phones(stage, address, bus, radio):  # noqa: F811
-    for number, name in enumerate(("Home", "Gone")):
-        details = radio, f"ap{number}", name, "00:00:00:00:00:01", 2, 2412, 54000, 80, 0x188 * (not number)
+    for number, name in enumerate(("Home", "Gone", "Mixed")):
+        details = (
+            radio,
+            f"ap{number}",
+            name,
+            "00:00:00:00:00:01",
+            2,
+            2412,
+            54000,
+            80,
+            (0x188, 0, 0x588)[number],
+        )
         bus.call(*MOCK, "AddAccessPoint", "ssssuuuyu", *details)
     return turn_on(stage, Network(address, patience=1))
 
@@ -66,6 +76,22 @@ def test_wifi_is_joined_by_touch_and_a_wrong_password_is_asked_for_again(stage, 
     assert "Connected to “Home”." in shown(stage)
     phones.everywhere = True  # as on the Pi, though it still listens on loopback alone
     assert phones.address.startswith("http://192.0.2.7:")
+
+
+def test_a_wrong_password_that_is_reported_as_not_found_is_asked_for_again(stage, phones):
+    stage.tap("wifi", f"wifi:{b'Mixed'.hex()}")
+    stage.viewer.type("right horses")
+    stage.tap("ok")
+    assert "password is wrong, or the network is out of reach" in shown(stage)
+    stage.tap("erase", "ok")
+    assert "Connected to “Mixed”." in shown(stage)
+
+
+def test_the_list_says_that_an_open_hotspot_stops_the_search_for_networks(stage, phones):
+    stage.tap("wifi", "hotspot", "wifi")
+    assert ("cannot look for networks" in shown(stage), keys(stage, "scan")) == (True, [])
+    stage.tap("hotspot")
+    assert ("cannot look for networks" in shown(stage), keys(stage, "scan")) == (False, ["scan"])
 
 
 def test_the_hotspot_has_a_code_of_its_own(stage, phones, touchscreen):

@@ -22,15 +22,23 @@ def test_each_setting_is_changed_and_stored_by_touch(stage, key):
     stage.tap("menu", "settings", key.name, f"value:{value}")
     assert getattr(settings.load(stage.app.data)[0], key.name) == value
     assert key.word(value) in shown(stage)
-    assert ("take effect" in shown(stage)) == (key.name in ("rotation", "touch"))
+    assert ("take effect" in shown(stage)) == (key.name == "touch")
 
 
 def test_a_restart_stays_due_until_the_change_is_taken_back(stage):
-    stage.tap("menu", "settings", "rotation", "value:90", "back", "settings")
+    stage.tap("menu", "settings", "touch", "value:mtdev", "back", "settings")
     assert "when you next start" in shown(stage)
     assert not keys(stage, "restart")
-    stage.tap("rotation", "value:0")
+    stage.tap("touch", "value:mouse")
     assert "take effect" not in shown(stage)
+
+
+def test_a_stored_touch_setting_that_cannot_work_counts_as_the_standard_and_is_not_offered(stage):
+    (stage.app.data / settings.FILE_NAME).write_text('version = 1\ntouch = "hidinput"\n')
+    stage.app.settings, mistakes = settings.load(stage.app.data)
+    stage.tap("menu", "settings", "touch")
+    assert (mistakes, keys(stage, "value:")) == ([], ["value:mouse", "value:mtdev"])
+    assert "hidinput" not in shown(stage)
 
 
 def test_under_systemd_the_restart_is_offered(stage, monkeypatch):
@@ -63,7 +71,7 @@ def test_the_check_up_names_a_fault_leads_to_its_remedy_and_checks_again(stage):
     stage.app.change_setting("camera", "none")
     (stage.app.data / "profile.json").write_text("{")
     stage.tap("menu", "doctor")
-    assert len(keys(stage, "check:")) == 7
+    assert len(keys(stage, "check:")) == 8
     assert "profile cannot be used" in shown(stage)
     stage.tap("check:profile", "answer:1")
     assert isinstance(stage.viewer.page, SetUpPage)

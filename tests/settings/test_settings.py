@@ -162,10 +162,10 @@ def test_whatever_the_file_holds_it_loads_and_saving_mends_it(tmp_path_factory, 
     assert tomllib.loads(text_in(folder)) == {"version": 1, **vars(settings)}
 
 
-@pytest.mark.parametrize("touch", ["mouse", "mtdev", "hidinput"])
-def test_kivy_gets_exactly_one_input_provider(touch):
+@pytest.mark.parametrize(("touch", "name"), [("mouse", "mouse"), ("mtdev", "mtdev"), ("hidinput", "mouse")])
+def test_kivy_gets_exactly_one_input_provider_and_one_that_works(touch, name):
     (provider,) = kivy_input(Settings(touch=touch)).values()
-    assert touch in provider
+    assert name in provider
 
 
 def test_settings_and_devices_load_no_heavy_library(tmp_path):
