@@ -24,7 +24,9 @@ def values(key):
 
 @needs("shellcheck")
 def test_the_scripts_pass_shellcheck():
-    assert run("shellcheck", "--external-sources", *DEPLOY.glob("*.sh")) == (0, "")
+    assert run(
+        "shellcheck", "--external-sources", *DEPLOY.rglob("*.sh"), *DEPLOY.parent.glob("tests/boot/*/*.sh")
+    ) == (0, "")
 
 
 @needs("systemd-analyze")
@@ -43,6 +45,11 @@ def test_the_unit_gives_the_devices_what_they_need():
     assert f"/var/lib/{values('StateDirectory')[0]}" in values("ExecStart")
     assert values("Type") + values("Restart") + values("WatchdogSec") == ["notify", "always", "30"]
     assert f'subject.user === "{values("User")[0]}"' in (DEPLOY / "clever-companion.polkit.rules").read_text()
+
+
+def test_the_unit_owns_the_console_and_still_logs_to_the_journal():
+    assert values("TTYPath") + values("StandardInput") == ["/dev/tty1", "tty-force"]
+    assert values("StandardOutput") == values("StandardError") == ["journal"]
 
 
 def test_opencv_comes_without_the_qt_that_clashes_with_picamera2():
