@@ -2,7 +2,8 @@
 # The Debian packages that the scripts beside this file install.
 
 # Kivy's wheel brings SDL, but neither OpenGL nor the glyphs for names in other scripts.
-APP_PACKAGES=(libgl1 libegl1 libgles2 libgl1-mesa-dri libmtdev1 fonts-dejavu-core fonts-droid-fallback)
+# With FriBiDi, Pillow kerns and writes right to left. Without it, texts would be wider than in the tests.
+APP_PACKAGES=(libgl1 libegl1 libgles2 libgl1-mesa-dri libmtdev1 fonts-dejavu-core fonts-droid-fallback libfribidi0)
 
 # A box without a desktop: SDL's way to the screen, permissions, and the hotspot's address server.
 BOX_PACKAGES=(python3 python3-venv python3-pip python3-numpy libgbm1 libdrm2 libudev1 polkitd dnsmasq-base)
