@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import combinations
 from statistics import median
 
 import numpy as np
@@ -15,13 +16,16 @@ from vision.finding import Spot
 from vision.judging import read_faces, studied
 from vision.looks import USUAL, Look, looks_of
 from vision.networks import Array
-from vision.profile import Profile
+from vision.profile import SMALLEST_READABLE, Profile
 from vision.pyramid import Pyramid, shrink
 from vision.reading import COLOURS, Flaw, Picture, SeenDie
 from vision.sweep import find_faces
 from vision.tray import Change, learn_tray
 
 SMALLEST_DIE = 18  # pixels
+_MOST_TILT = 0.3  # a sine: flat dice seem to have less, even against a fit that a cocked one has skewed
+_GLARING_WEIGHT = 0.01  # dice in glare take the names that the others leave
+_OWN_SHARE = 0.02  # of the difference between alike dice: it breaks ties, and never makes a colour sure
 _SAME_LIGHT = Lights(np.ones((1, 3)), np.zeros(1))
 
 
@@ -40,11 +44,7 @@ def _require(condition: bool, cause: Flaw) -> None:
 
 def check_empty(picture: Picture) -> None:
     """Raise `CalibrationError` unless the picture shows no dice."""
-    _require_no_dice(find_faces(Pyramid(picture)).faces)
-
-
-def _require_no_dice(faces: list[Face]) -> None:
-    _require(not any(map(_is_no_pattern, faces)), Flaw.NOT_EMPTY)
+    _require(not any(map(_is_no_pattern, find_faces(Pyramid(picture)).faces)), Flaw.NOT_EMPTY)
 
 
 def _is_no_pattern(face: Face) -> bool:
@@ -66,28 +66,68 @@ def _of_one_size(faces: list[Face]) -> list[Face]:
     return [face for face in faces if 0.55 < face.size / size < 1.8]
 
 
-def calibrate(picture: Picture, empty: Picture | None = None) -> Profile:
-    """Learn the tray and the colours from the six dice lying apart. Other colours get the nearest names."""
+def calibrate(picture: Picture, empty: Picture | None = None, *, overruled: Collection[Flaw] = ()) -> Profile:
+    """Learn the tray and the colours from the six dice lying apart. Other colours get the nearest names.
+
+    A flaw that the player has `overruled` is worked around, at the price of questions in play. It is
+    still raised if fewer than six dice are found, or if they are too small to be read at all.
+    """
+
+    def check(fine: bool, cause: Flaw) -> bool:
+        _require(fine or cause in overruled, cause)
+        return fine
+
     pyramid = Pyramid(picture)
-    _require(not quality.is_dark(pyramid), Flaw.DARK)
+    check(not quality.is_dark(pyramid), Flaw.DARK)
     bare = [] if empty is None else find_faces(Pyramid(shrink(empty, pyramid.width, pyramid.height))).faces
     faces = _of_one_size(_without_pattern([f for f in find_faces(pyramid).faces if f.believable], bare))
-    _require(not quality.is_blurred(picture, faces), Flaw.BLURRED)
-    _require(sum(face.sure for face in faces) <= len(COLOURS), Flaw.TOO_MANY_DICE)
+    if Flaw.NOT_EMPTY in overruled:
+        faces = _new_dice(faces, bare)
+    check(not quality.is_blurred(picture, faces), Flaw.BLURRED)
+    if not check(sum(face.sure for face in faces) <= len(COLOURS), Flaw.TOO_MANY_DICE):
+        faces = _the_games(pyramid, [face for face in faces if face.sure])
     _require(len(faces) >= len(COLOURS), Flaw.TOO_FEW_DICE)
     faces = sorted(faces, key=lambda face: (not face.sure, -face.chance(networks.IS_DIE)))[: len(COLOURS)]
     size = float(np.median([face.size for face in faces]))
-    _require(size >= SMALLEST_DIE, Flaw.TOO_SMALL)
+    check(size >= SMALLEST_DIE, Flaw.TOO_SMALL)
+    _require(size >= SMALLEST_READABLE, Flaw.TOO_SMALL)
     faces = studied(pyramid, faces, _fit_upright(faces, size))
     upright = _fit_upright(faces, size)
-    _require(all(upright.tilt(face) < 0.3 for face in faces), Flaw.NOT_FLAT)
+    if not check(all(upright.tilt(face) < _MOST_TILT for face in faces), Flaw.NOT_FLAT):
+        upright = _fit_upright(_flattest(faces, size), size)
     height, width = picture.shape[:2]
-    profile = Profile(width, height, size, upright, learn_tray(picture, faces, empty), _name(pyramid, faces))
-    if empty is not None:
-        _require(profile.fits(empty), Flaw.OTHER_VIEW)
-        _require_no_dice(bare)
-        _require(not Change(profile.tray, pyramid).beside(faces).moved, Flaw.OTHER_VIEW)
-    return profile
+    looks = _name(pyramid, faces, check)
+    profile = Profile(width, height, size, upright, learn_tray(picture, faces, empty), looks)
+    if empty is None or (
+        check(profile.fits(empty), Flaw.OTHER_VIEW)
+        and check(not any(map(_is_no_pattern, bare)), Flaw.NOT_EMPTY)
+        and check(not Change(profile.tray, pyramid).beside(faces).moved, Flaw.OTHER_VIEW)
+    ):
+        return profile
+    return replace(profile, tray=learn_tray(picture, faces, None))
+
+
+def _new_dice(faces: list[Face], bare: list[Face]) -> list[Face]:
+    """Leave out what lay in the empty tray already, unless the game's own dice did."""
+    new = [face for face in faces if not any(face.spot.is_like(other.spot) for other in bare)]
+    return new if len(new) >= len(COLOURS) else faces
+
+
+def _the_games(pyramid: Pyramid, faces: list[Face]) -> list[Face]:
+    """Pick the six dice whose colours are most like the game's."""
+    lights = Lights.unknown()
+    names = _usual_names(colours.misfits(looks_of(pyramid, faces), USUAL, lights), lights)
+    return [face for face, name in zip(faces, names, strict=True) if name]
+
+
+def _flattest(faces: list[Face], size: float) -> list[Face]:
+    """Return the five dice that agree best on how a flat one leans, or four if no five agree."""
+
+    def worst_tilt(some: Sequence[Face]) -> float:
+        return max(map(_fit_upright(some, size).tilt, some))
+
+    five, four = (min(combinations(faces, count), key=worst_tilt) for count in (5, 4))
+    return list(five if worst_tilt(five) < _MOST_TILT / 2 else four)
 
 
 def _fit_upright(faces: Sequence[Face], size: float) -> Upright:
@@ -102,18 +142,49 @@ def _fit_upright(faces: Sequence[Face], size: float) -> Upright:
     return Upright(tuple(places.mean(0).tolist()), tuple(middle.tolist()), float(slope / size))
 
 
-def _name(pyramid: Pyramid, faces: Sequence[Face]) -> dict[str, tuple[Look, ...]]:
+def _usual_names(costs: Array, lights: Lights) -> list[str | None]:
+    """Give out all six colours. Dice that tie for one get the colours that are left."""
+    named = colours.name_all(costs, lights, COLOURS, np.full(costs.shape[1], 1e6))
+    left = iter([colour for colour in COLOURS if all(die.colour != colour for die in named)])
+    return [die.colour or next(left, None) for die in named]
+
+
+def _name(
+    pyramid: Pyramid, faces: Sequence[Face], check: Callable[[bool, Flaw], bool]
+) -> dict[str, tuple[Look, ...]]:
     seen, lights = looks_of(pyramid, faces), Lights.unknown()
-    names = colours.name_all(colours.misfits(seen, USUAL, lights), lights, COLOURS, np.full(len(seen), 1e6))
+    costs = colours.misfits(seen, USUAL, lights)
+    vague = _confusion({name: [look] for name, look in zip(COLOURS, seen, strict=True)}).diagonal() > VAGUEST
+    glaring = vague | [face.pips.washed_out for face in faces]
+    if not check(not glaring.any(), Flaw.GLARE):
+        costs[:, glaring] *= _GLARING_WEIGHT
+    gain = lights.gains[(costs.min(2).sum(1) + lights.costs).argmin()][[0, 1, 2, 2]]
+    # Where glare hides a colour, the usual one is a better guess than what was seen.
+    guessed = {name: usual.with_tones(gain * usual.tones) for name, (usual,) in USUAL.items()}
     looks: dict[str, tuple[Look, ...]] = {
-        named.colour: (look,) for named, look in zip(names, seen, strict=True) if named.colour
+        name: (guessed[name] if hidden else look,)
+        for name, look, hidden in zip(_usual_names(costs, lights), seen, glaring, strict=True)
+        if name
     }
-    _require(len(looks) == len(COLOURS), Flaw.ALIKE)
-    costs = _confusion(looks)
-    _require(costs.diagonal().max() <= VAGUEST and not any(f.pips.washed_out for f in faces), Flaw.GLARE)
+    return looks if check(not _alike(looks).any(), Flaw.ALIKE) else _pooled(looks)
+
+
+def _alike(looks: Mapping[str, Sequence[Look]]) -> Array:
+    """Mark the pairs of colours that can't be told apart surely."""
+    costs = _confusion({name: each[:1] for name, each in looks.items()})
     apart = costs - costs.diagonal()[:, None]
-    _require(bool((apart + apart.T + np.eye(len(looks)) * 99 > SURE_MARGIN).all()), Flaw.ALIKE)
-    return looks
+    return np.asarray((apart + apart.T <= SURE_MARGIN) & ~np.eye(len(looks), dtype=bool))
+
+
+def _pooled(looks: Mapping[str, Sequence[Look]]) -> dict[str, tuple[Look, ...]]:
+    """Give dice that look alike all but the same look, so that no trick of the light decides between them."""
+    linked = np.linalg.matrix_power(_alike(looks) + np.eye(len(COLOURS)), len(COLOURS)) > 0
+    tones = np.array([looks[name][0].tones for name in COLOURS])
+    pooled: dict[str, tuple[Look, ...]] = {}
+    for name, own, group in zip(COLOURS, tones, linked, strict=True):
+        mean, first = tones[group].mean(0), looks[COLOURS[group.argmax()]][0]
+        pooled[name] = (first.with_tones(mean + _OWN_SHARE * (own - mean)),)
+    return pooled
 
 
 def _confusion(looks: Mapping[str, Sequence[Look]]) -> Array:
@@ -131,10 +202,11 @@ def learn(profile: Profile, picture: Picture, die: SeenDie, colour: str) -> Prof
 
     The taught look stays for good. A second one moves towards the die, but never so far that another
     taught die becomes hard to tell from it. So no run of wrong corrections can ruin the profile.
+    Dice that were alike at the set-up learn nothing: they would learn the light, not their colours.
     """
     pyramid = Pyramid(picture)
     faces = read_faces(pyramid, [Spot(complex(die.x, die.y), die.size)], profile.scaled_to(picture).upright)
-    if not faces or not profile.fits(picture):
+    if not faces or not profile.fits(picture) or _alike(profile.looks)[COLOURS.index(colour)].any():
         return profile
     seen = looks_of(pyramid, faces[:1])[0].tones / Change(profile.tray, pyramid).gain[[0, 1, 2, 2]]
     taught, last = profile.looks[colour][0], profile.looks[colour][-1]

@@ -23,6 +23,7 @@ from vision.tray import Tray
 
 FORMAT, VERSION = "clever-cubed-profile", 2
 SIDES = ("left", "right", "top", "bottom")
+SMALLEST_READABLE = 10  # pixels along a die's edge: the pips of a smaller one run together
 _MOST_BYTES, _MOST_SIDE = 8_000_000, 100_000
 
 
@@ -49,7 +50,8 @@ class Profile:
     def fits(self, picture: Picture) -> bool:
         """Whether the picture has the set-up's proportions, at any resolution that shows dice."""
         zoom = picture.shape[1] / self.width
-        return bool(abs(picture.shape[0] / self.height / zoom - 1) < 0.02 and self.die_size * zoom >= 10)
+        same_shape = abs(picture.shape[0] / self.height / zoom - 1) < 0.02
+        return bool(same_shape and self.die_size * zoom >= SMALLEST_READABLE)
 
     def scaled_to(self, picture: Picture) -> Profile:
         """Return the profile for the same view at this picture's resolution."""

@@ -65,3 +65,19 @@ def with_arm(picture, x):
     picture = picture.copy()
     cv2.line(picture, (round(x), 600), (round(x), 60), (120, 150, 210), 130, cv2.LINE_AA)
     return picture
+
+
+def mirroring_a_lamp(shine=(255, 255, 255), radius=30):
+    """The pink die, with so much of it shining. A radius of 23 leaves its edges alone."""
+    picture, pink = thrown().copy(), die_in(thrown(), "pink")
+    top = cv2.circle(np.zeros((480, 640), np.uint8), (round(pink.x), round(pink.y)), radius, 1, -1) > 0
+    picture[top & (picture[..., 1] < 110) & (picture[..., 2] > 90)] = shine
+    return picture
+
+
+def two_white_dice():
+    picture = thrown().copy()
+    white, pink = (die_in(picture, colour) for colour in ("white", "pink"))
+    source = shifted(picture, round(pink.x - white.x), round(pink.y - white.y))
+    picture[around(pink, 0.7)] = source[around(pink, 0.7)]
+    return picture

@@ -15,9 +15,11 @@ from tests.vision.pictures import (
     die_in,
     kinds,
     lit,
+    mirroring_a_lamp,
     numbers,
     shifted,
     thrown,
+    two_white_dice,
 )
 from vision.aim import advise
 from vision.calibration import CalibrationError, calibrate, check_empty, learn, rename
@@ -137,14 +139,6 @@ def test_one_forgotten_die_is_noticed_in_the_empty_tray(colour):
         check_empty(thrown(1, (colour,)))
 
 
-def mirroring_a_lamp(shine=(255, 255, 255), radius=30):
-    """The pink die, with so much of it shining. A radius of 23 leaves its edges alone."""
-    picture, pink = thrown().copy(), die_in(thrown(), "pink")
-    top = cv2.circle(np.zeros((480, 640), np.uint8), (round(pink.x), round(pink.y)), radius, 1, -1) > 0
-    picture[top & (picture[..., 1] < 110) & (picture[..., 2] > 90)] = shine
-    return picture
-
-
 def test_a_top_that_mirrors_a_lamp_is_named_by_its_edges():
     reading = Reader(PROFILE).read(mirroring_a_lamp(radius=23), ["pink"])
     assert numbers(reading) == {"pink": NUMBERS["pink"]}
@@ -154,14 +148,6 @@ def test_a_top_that_mirrors_a_lamp_is_named_by_its_edges():
 def test_a_die_that_was_taught_under_glare_is_known_without_it():
     reading = Reader(calibrate(mirroring_a_lamp((225, 190, 255), 23))).read(thrown(2), COLOURS)
     assert (numbers(reading), reading.sure) == (NUMBERS, True)
-
-
-def two_white_dice():
-    picture = thrown().copy()
-    white, pink = (die_in(picture, colour) for colour in ("white", "pink"))
-    source = shifted(picture, round(pink.x - white.x), round(pink.y - white.y))
-    picture[around(pink, 0.7)] = source[around(pink, 0.7)]
-    return picture
 
 
 @pytest.mark.parametrize(
