@@ -60,7 +60,7 @@ def misfits(seen: Sequence[Look], known: Mapping[str, Sequence[Look]], lights: L
 
 @dataclass(frozen=True)
 class Named:
-    """`margin` is the extra cost of the best naming in which this die is something else."""
+    """Any naming in which this die is something else costs at least `margin` more."""
 
     colour: str | None
     margin: float
@@ -78,6 +78,8 @@ def name_all(costs: Array, lights: Lights, awaited: Collection[str], stranger: A
     """Give each die its own colour, or none at the cost `stranger`: exact, over the 64 sets of colours."""
     count, choices = len(stranger), np.empty((len(stranger), len(COLOURS) + 1, len(lights.costs), 1))
     choices[:, :-1, :, 0], choices[:, -1] = costs.transpose(1, 2, 0), stranger[:, None, None]
+    if plain := _plain_naming(choices[..., 0], lights, awaited):
+        return plain
     # The cheapest way to use each set with the dice so far, and the cheapest way on from there.
     before, after = np.full((2, count + 1, len(lights.costs), len(_SETS) + 1), np.inf)
     before[0, :, 0] = lights.costs
@@ -92,6 +94,20 @@ def name_all(costs: Array, lights: Lights, awaited: Collection[str], stranger: A
         named.append(Named((*COLOURS, None)[totals.index(best)], second - best))
         after[die, :, :-1] = ways.min(0)
     return _once_each(named[::-1])
+
+
+def _plain_naming(choices: Array, lights: Lights, awaited: Collection[str]) -> list[Named] | None:
+    """Name each die by itself, if that settles the throw. `choices` has the costs (dice, names, lights)."""
+    least = choices.min(1)
+    totals = least.sum(0) + lights.costs
+    picks = choices[..., totals.argmin()].argmin(1)
+    names = [(*COLOURS, None)[pick] for pick in picks.tolist()]
+    if len(set(names)) < len(names) or not set(awaited) <= set(names):
+        return None
+    others = choices.copy()
+    others[np.arange(len(picks)), picks] = np.inf
+    margins = ((others.min(1) - least + totals).min(1) - totals.min()).tolist()
+    return list(map(Named, names, margins)) if min(margins, default=0) >= SURE_MARGIN else None
 
 
 def name_in_glare(

@@ -74,10 +74,24 @@ _LOGS = np.log(np.arange(256) / 255 + DARKEST).astype(np.float32)
 
 def run(name: str, batch: Array) -> Array:
     """Run a network on pictures (count, rows, columns, colours)."""
+    planes = _folded(batch.transpose(0, 3, 1, 2), border=int(name != "colourist"))
     with _turn:  # a cv2.dnn network holds its input, so threads must take turns
         network = _network(name)
-        network.setInput(np.ascontiguousarray(batch.transpose(0, 3, 1, 2)))
+        network.setInput(planes)
         return np.array(network.forward())
+
+
+def _folded(planes: Array, border: int) -> Array:
+    """Add the first layer's border of zeros, and make four planes of each, from its 2×2 pixels.
+
+    OpenCV works on eight planes at a time, so it runs a first layer twice as fast in this form.
+    """
+    count, colours, rows, columns = planes.shape
+    framed = np.zeros((count, colours, rows + 2 * border, columns + 2 * border), np.float32)
+    framed[..., border : rows + border, border : columns + border] = planes
+    rows, columns = rows // 2 + border, columns // 2 + border
+    cells = framed.reshape(count, colours, rows, 2, columns, 2).transpose(0, 1, 3, 5, 2, 4)
+    return cells.reshape(count, 4 * colours, rows, columns)
 
 
 _turn = threading.Lock()

@@ -91,6 +91,7 @@ def restore(network: Any, path: Path, pictures: Any) -> None:
     for layer in network.eval():
         if isinstance(layer, nn.Conv2d):
             kernels, bias = next(saved)
+            kernels = nn.functional.pixel_shuffle(kernels, 2) if layer is network[0] else kernels
             scale = kernels.flatten(1).norm(dim=1) + 1e-6 if layer.bias is None else torch.ones(len(bias))
             layer.weight[:] = kernels / scale[:, None, None, None]
             if layer.bias is not None:
@@ -104,11 +105,15 @@ def restore(network: Any, path: Path, pictures: Any) -> None:
 
 
 def export(network: Any, path: Path) -> None:
-    """Write the network as ONNX, its batch norms folded in."""
+    """Write the network as ONNX, its batch norms folded in, for input as `vision.networks.run` folds it."""
+    kernels = nn.functional.pixel_unshuffle(network[0].weight.detach(), 2).contiguous()
+    first = nn.Conv2d(kernels.shape[1], len(kernels), kernels.shape[2], bias=False)
+    first.weight.data = kernels
+    network = nn.Sequential(first, *network[1:])
     free = {0: "count", 2: "rows", 3: "columns"}
     torch.onnx.export(
         network.eval().to(memory_format=torch.contiguous_format),
-        torch.zeros(1, network[0].in_channels, CROP, CROP),
+        torch.zeros(1, first.in_channels, CROP // 2 + 1, CROP // 2 + 1),
         path,
         input_names=["pictures"],
         output_names=["maps"],
