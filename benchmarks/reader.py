@@ -7,7 +7,7 @@ import os
 import pickle
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -175,7 +175,7 @@ def _set_up(table: dict[str, Any], seed: int, refusals: Counter[int]) -> Profile
     return None
 
 
-def _baseline(file: Path) -> Baseline | None:
+def load_baseline(file: Path) -> Baseline | None:
     spec = importlib.util.spec_from_file_location("blob_baseline", file) if file.exists() else None
     if spec is None or spec.loader is None:
         print(f"no baseline: {file} is absent")
@@ -183,6 +183,17 @@ def _baseline(file: Path) -> Baseline | None:
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     return lambda picture: list(module.read(picture))
+
+
+def report(cases: Iterable[Case], baseline: Baseline | None, verbose: bool) -> None:
+    """Measure the cases, and print a line for each of their rows."""
+    rows: dict[tuple[str, bool], Row] = {}
+    for case in cases:
+        fault = rows.setdefault((case.row, bool(case.trouble)), Row()).measure(case, baseline)
+        if fault and verbose:
+            print(" ", fault)
+    for (name, troubled), row in rows.items():
+        print(f"{name}: {row.describe(troubled)}", flush=True)
 
 
 def main() -> None:
@@ -201,23 +212,14 @@ def main() -> None:
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     warm_up()
-    baseline, sources = _baseline(arguments.shared / "examples" / "blob_baseline.py"), []
+    baseline, sources = load_baseline(arguments.shared / "examples" / "blob_baseline.py"), []
     for source in (photos, trays):
         if (folder := arguments.shared / source.__name__).is_dir():
             sources.append(source(folder))
         else:
             print(f"skipped: {folder} is absent")
-    for cases in (
-        *sources,
-        renders(arguments.first, arguments.tables, arguments.keep),
-    ):
-        rows: dict[tuple[str, bool], Row] = {}
-        for case in cases:
-            fault = rows.setdefault((case.row, bool(case.trouble)), Row()).measure(case, baseline)
-            if fault and arguments.verbose:
-                print(" ", fault)
-        for (name, troubled), row in rows.items():
-            print(f"{name}: {row.describe(troubled)}", flush=True)
+    for cases in (*sources, renders(arguments.first, arguments.tables, arguments.keep)):
+        report(cases, baseline, arguments.verbose)
 
 
 if __name__ == "__main__":

@@ -11,18 +11,19 @@ from statistics import median
 import cv2
 import numpy as np
 
-from vision import colours, finding, layouts, networks, quality, stacks
+from vision import colours, finding, networks, quality, stacks
 from vision.colours import SURE_MARGIN, Lights, Named
-from vision.faces import Face
+from vision.faces import Face, Upright
 from vision.finding import Spot
+from vision.following import followed
 from vision.judging import read_faces
 from vision.looks import USUAL, looks_of
 from vision.networks import FINDER_EDGE, STRIDE, Array
 from vision.profile import Profile
-from vision.pyramid import Pyramid
+from vision.pyramid import Pyramid, shrink
 from vision.reading import COLOURS, Picture, Problem, Reading, SeenDie, Trouble
 from vision.sweep import find_faces
-from vision.tray import Change
+from vision.tray import Change, Tray
 
 _USUAL_TILT = 0.12  # a sine that a flat die may seem to have
 _TILT_WEIGHT = 10  # what more than that is worth, in logits
@@ -74,10 +75,14 @@ class Reader:
 
 @cache
 def warm_up() -> None:
-    """Load the networks and make the layouts now, so that the first reading is as quick as the others."""
+    """Load the networks and read a drawn die, so that the first real reading is as quick as the others."""
     for name, (side, planes) in networks.INPUTS.items():
         networks.run(name, np.zeros((1, side, side, planes), np.float32))
-    layouts.fit([np.zeros((layouts.SIDE, layouts.SIDE, 3), np.uint8)])
+    picture = np.full((120, 160, 3), 90, np.uint8)
+    tray = Tray(shrink(picture, 24, 18), np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)]))
+    picture[40:80, 60:100], picture[56:64, 76:84] = 220, 0
+    looks = {name: tuple(usual) for name, usual in USUAL.items()}
+    Reader(Profile(160, 120, 40, Upright(), tray, looks)).read(picture, ["white"])
 
 
 def _survey_any_table(pyramid: Pyramid, *troubles: Trouble) -> _Survey:
@@ -91,7 +96,9 @@ def _survey_tray(pyramid: Pyramid, profile: Profile, expect: Sequence[str] | Non
     if not profile.fits(pyramid.picture):
         return _survey_any_table(pyramid, Trouble.CAMERA_MOVED)
     profile = profile.scaled_to(pyramid.picture)
-    tray, change = profile.tray, Change(profile.tray, pyramid)
+    change = Change(profile.tray, pyramid)
+    if (tray := followed(profile.tray, change)) is not profile.tray:
+        profile, change = replace(profile, tray=tray), Change(tray, pyramid)
     # Searching only what has changed is safe where a die that it overlooks would be missed.
     within = change.places() if expect else tray.surroundings
     found = finding.search(pyramid, _QUICK_EDGE / profile.die_size, within=within)

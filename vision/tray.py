@@ -5,13 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import cv2
 import numpy as np
 
 from vision.faces import Face
-from vision.layouts import Colour
 from vision.networks import Array
 from vision.pyramid import Pyramid, shrink
 
@@ -19,6 +17,7 @@ DIE_PIXELS = 6  # a die's edge in the small picture of the empty tray
 _NUDGE = 0.7  # in die edges: a tray that is pushed less far than this hasn't moved
 _UNMOVED = 0.9  # edges that match this well in place are not tried elsewhere
 _FAINTEST = 0.12  # in log brightness. A fainter die is found only when it is missed
+_FAINTEST_EDGES = 0.008  # likewise, on average. Noise alone has about this much
 _LOGS = np.log(np.arange(256) + 12).astype(np.float32)
 
 
@@ -33,8 +32,13 @@ class Change:
         self._small = small = pyramid.shrunk(*tray.empty.shape[1::-1])
         self.gain = _gain(small[::3, ::3], tray.empty[::3, ::3])
         self._now = cv2.LUT(small, _LOGS)
-        self._unlike = self._now - cv2.LUT(cv2.transform(tray.empty, np.diag(self.gain)), _LOGS)
+        self.edges = _edges(self._now)
+        self._unlike = self.unlike(tray.empty)
         self.strength = cv2.max(*cv2.split(abs(self._unlike))[1:])  # blue is the noisiest
+
+    def unlike(self, empty: Array) -> Array:
+        """Return how much brighter each colour is than in an empty tray under the same light, in logs."""
+        return np.asarray(self._now - cv2.LUT(cv2.transform(empty, np.diag(self.gain)), _LOGS))
 
     def at(self, face: Face) -> float:
         """Return how much has changed where a face is. What was there in the empty tray is no die."""
@@ -54,7 +58,7 @@ class Change:
         most, least = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
         differs, recoloured = cv2.max(most, -least) > 0.1, most - least > 0.3 + 0.225 * abs(most + least)
         floor = free & self._tray.floor
-        moved = _moved(_edges(self._now) * free, self._tray.edges * free)
+        moved = _moved(self.edges * free, self._tray.edges * free)
         return Beside(moved, differs & floor, recoloured & floor)
 
 
@@ -76,40 +80,26 @@ def _gain(now: Array, then: Array) -> Array:
     return np.asarray(medians[:3] * medians[3], float)
 
 
-@dataclass(frozen=True, eq=False)
 class Tray:
-    """A small picture of the empty tray, and its floor's outline as shares of the width and height."""
+    """A small picture of the empty tray, and its floor's outline as shares of the width and height.
 
-    empty: Array
-    outline: Array
+    The maps have the small picture's size. They are made at once, so that no reading has to wait for them.
+    """
+
+    def __init__(self, empty: Array, outline: Array) -> None:
+        self.empty, self.outline = empty, outline
+        self.floor: Array = np.zeros(empty.shape[:2], np.uint8)
+        corners = (outline * np.subtract(empty.shape[1::-1], 1)).round().astype(np.int32)
+        cv2.fillConvexPoly(self.floor, corners, (1,))
+        self.surroundings = _grown(self.floor, DIE_PIXELS + 1)  # as far as a die's top face may stand out
+        self.whole = _grown(self.floor, 2 * DIE_PIXELS)  # with the rim
+        self.edges = _edges(cv2.LUT(empty, _LOGS))
+        self.landmarks: Array = self.edges * self.whole  # the edges that move with the tray
+        self.has_edges = _has_edges(self.landmarks)  # a bare table has nothing to show its place by
 
     def __eq__(self, other: object) -> bool:
         same = isinstance(other, Tray) and np.array_equal(self.empty, other.empty)
         return same and isinstance(other, Tray) and np.array_equal(self.outline, other.outline)
-
-    @cached_property
-    def floor(self) -> Array:
-        """Where the floor is, in the small picture."""
-        mask = np.zeros(self.empty.shape[:2], np.uint8)
-        cv2.fillConvexPoly(
-            mask, (self.outline * np.subtract(mask.shape[::-1], 1)).round().astype(np.int32), (1,)
-        )
-        return mask
-
-    @cached_property
-    def surroundings(self) -> Array:
-        """The floor, and as far beyond it as a die's top face may stand out."""
-        return np.asarray(cv2.dilate(self.floor, np.ones((2 * DIE_PIXELS + 3,) * 2, np.uint8)))
-
-    @cached_property
-    def edges(self) -> Array:
-        return _edges(cv2.LUT(self.empty, _LOGS))
-
-    @cached_property
-    def colour(self) -> Colour:
-        """The floor's usual colour."""
-        blue, green, red = (np.median(self.empty[self.floor > 0], axis=0) / 255).tolist()
-        return blue, green, red
 
     def box(self, picture: Array, margin: float) -> tuple[slice, slice]:
         """Return the rows and columns that show the floor, with a margin in pixels."""
@@ -121,6 +111,10 @@ class Tray:
         """Whether a die is in the tray. The rim hides some floor, and a top face stands out beyond it."""
         corners = (self.outline * picture.shape[1::-1]).astype(np.float32)
         return cv2.pointPolygonTest(corners, (face.centre.real, face.centre.imag), True) > -0.9 * face.size
+
+
+def _grown(mask: Array, pixels: int) -> Array:
+    return np.asarray(cv2.dilate(mask, np.ones((2 * pixels + 1,) * 2, np.uint8)))
 
 
 def footprints(small: Array, picture: Array, faces: Sequence[Face], radius: float) -> Array:
@@ -137,10 +131,14 @@ def _edges(logs: Array) -> Array:
     return np.asarray((cv2.GaussianBlur(level, (7, 7), 1) - cv2.blur(level, (9, 9))).clip(-0.15, 0.15))
 
 
+def _has_edges(edges: Array) -> bool:
+    return cv2.norm(edges) >= _FAINTEST_EDGES * math.sqrt(edges.size)
+
+
 def _moved(now: Array, then: Array) -> bool:
     """The tray has moved if its edges match better elsewhere, or nowhere. A bare table can't tell."""
     best_possible = cv2.norm(now) * cv2.norm(then) + 1e-6
-    if cv2.norm(then) < 0.008 * math.sqrt(then.size) or np.vdot(now, then) > _UNMOVED * best_possible:
+    if not _has_edges(then) or np.vdot(now, then) > _UNMOVED * best_possible:
         return False
     reach, nudge = 3 * DIE_PIXELS, round(_NUDGE * DIE_PIXELS)
     matches = cv2.matchTemplate(np.pad(now, reach), then, cv2.TM_CCORR) / best_possible

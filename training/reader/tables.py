@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from training.reader import scenes, things
@@ -39,6 +40,24 @@ class GameTable:
         self.dice = {name: things.game_die(rng, mould, name) for name in COLOURS}
         self.sensor = scenes.Sensor.any(rng)
         self.gain = scenes.tint(rng, 0.18) * spread(rng, 0.4, 1.3) / scenes.brightness(self.table)
+        self._unpushed = self.table
+
+    def push(self, way: complex, degrees: float) -> None:
+        """Put the tray so many die edges from its first place, and turn it. All else stays where it is."""
+        before, turn = self._unpushed, things.turn(2, math.radians(-degrees))
+        stage, shift = before.stage.copy(), np.array([way.real, way.imag, 0])
+        # The tracer's tray can't turn, so the camera and the lamps move the other way.
+        stage["eye"], stage["lamps"]["at"] = (
+            (stage["eye"] - shift) @ turn,
+            (stage["lamps"]["at"] - shift) @ turn,
+        )
+        for direction in ("corner", "right", "down"):
+            stage[direction] = stage[direction] @ turn
+        moved, square = replace(before, stage=stage), np.array([(0, 0, 0), (5, 0, 0), (5, 5, 0), (0, 5, 0)])
+        then, now = (table.project(square).astype(np.float32) for table in (before, moved))
+        warp = cv2.getPerspectiveTransform(then, now)
+        floor = cv2.warpPerspective(before.floor, warp, SHAPE[::-1], borderMode=cv2.BORDER_REFLECT)
+        self.table = replace(moved, floor=floor)
 
     def teach(self) -> Shot:
         """The six dice, apart."""

@@ -1,0 +1,72 @@
+"""Follows a tray that was pushed: finds where its edges have gone, and moves what is known of it there."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from vision.networks import Array
+from vision.tray import DIE_PIXELS, Change, Tray
+
+_IN_PLACE = 0.85  # the share of the tray's edges that is found in place if only dice hide some
+_REACH = 4 * DIE_PIXELS  # a tray that is pushed further has left the picture, or is seen from another side
+_TURNS = range(-20, 21, 5)  # in degrees. The fine search makes up the steps between
+_MOST_STRETCH = 0.13  # a slanted camera sees a pushed tray grow or shrink, but no more than this
+_FOUND_AGAIN = 0.5  # the share of the lost edges that must turn up at the new place
+_STILL_IN_SIGHT = 0.8  # the share of the floor that must stay in the picture
+_FINE_SEARCH = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-3)
+
+
+def followed(tray: Tray, change: Change) -> Tray:
+    """Return the tray where it lies now. That is the very same one if it has not moved, or can't be found."""
+    marks = tray.landmarks
+    if not tray.has_edges or np.vdot(change.edges, marks) >= _IN_PLACE * np.vdot(marks, marks):
+        return tray
+    # What has stayed, such as the table's grain, says nothing of where the tray went.
+    changed = cv2.blur(abs(change.edges - tray.edges), (3, 3)) > 0.5 * cv2.blur(abs(tray.edges), (3, 3))
+    lost, new = marks * changed, change.edges * changed
+    motion = _refined(_roughly(lost, new), change.edges, tray)
+    if motion is None:
+        return tray
+    moved = _warped(lost, motion)
+    if np.vdot(moved, change.edges) <= _FOUND_AGAIN * np.vdot(moved, moved):
+        return tray
+    if _warped(tray.floor, motion).sum() < _STILL_IN_SIGHT * tray.floor.sum():
+        return tray
+    size = tray.floor.shape[::-1]
+    outline = (cv2.transform(tray.outline[None] * size - 0.5, motion)[0] + 0.5) / size
+    return Tray(_empty_after(motion, tray, change), outline.clip(0, 1))
+
+
+def _warped(picture: Array, motion: Array, border: int = cv2.BORDER_CONSTANT) -> Array:
+    return cv2.warpAffine(picture, motion, picture.shape[1::-1], borderMode=border)
+
+
+def _roughly(lost: Array, new: Array) -> Array:
+    """Try every turn and shift at half the size, and return the motion that matches best."""
+    lost, new, reach = cv2.pyrDown(lost), cv2.pyrDown(new), _REACH // 2
+    room, middle = np.pad(new, reach), (lost.shape[1] / 2, lost.shape[0] / 2)
+    tried = []
+    for degrees in _TURNS:
+        motion = cv2.getRotationMatrix2D(middle, degrees, 1)
+        _, match, _, place = cv2.minMaxLoc(cv2.matchTemplate(room, _warped(lost, motion), cv2.TM_CCORR))
+        motion[:, 2] = 2 * (motion[:, 2] + place - reach)
+        tried.append((match * (1 - abs(degrees) / 200), motion))  # a round tray matches at any turn
+    return max(tried, key=lambda each: each[0])[1]
+
+
+def _refined(motion: Array, edges: Array, tray: Tray) -> Array | None:
+    back = cv2.invertAffineTransform(motion).astype(np.float32)
+    try:
+        cv2.findTransformECC(edges, tray.edges, back, cv2.MOTION_AFFINE, _FINE_SEARCH, tray.whole, 1)
+    except cv2.error:  # it found no match
+        return None
+    stretch = np.linalg.svd(back[:, :2], compute_uv=False)
+    return cv2.invertAffineTransform(back) if abs(stretch - 1).max() < _MOST_STRETCH else None
+
+
+def _empty_after(motion: Array, tray: Tray, change: Change) -> Array:
+    """Move the empty tray's picture, but for what has stayed in place: the table, and patches of light."""
+    moved = _warped(tray.empty, motion, cv2.BORDER_REPLICATE)
+    there, here = (cv2.blur(abs(change.unlike(empty)).sum(2), (5, 5)) for empty in (moved, tray.empty))
+    return np.where((here < 0.5 * there)[..., None], tray.empty, moved)
