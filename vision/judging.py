@@ -144,7 +144,7 @@ def _without_sides(faces: list[Face], upright: Upright) -> list[Face]:
 
 
 def _plain(face: Face, upright: Upright) -> bool:
-    return face.sure and _lies_flat(face, upright)
+    return face.sure and not face.borderline and _lies_flat(face, upright)
 
 
 def _lies_flat(face: Face, upright: Upright) -> bool:

@@ -25,7 +25,13 @@ PLACES: dict[int, Sequence[tuple[float, float]]] = {
     5: [*_CORNERS, (0, 0)],
     6: _SIX,
 }
-_VARIANTS = [*PLACES.values(), [(-0.85, 0), (0.85, 0)], [(x * 0.85, y * 1.08) for x, y in _SIX]]
+# Some makers set the 2 straight, and many set the rows of the 6 closer together.
+_VARIANTS = [
+    *PLACES.values(),
+    [(-0.85, 0), (0.85, 0)],
+    [(x * 0.85, y * 1.08) for x, y in _SIX],
+    [(x * 0.62, y) for x, y in _SIX],
+]
 _ODD = 1.0  # of the contrast between pips and body
 _BASIS = 96  # so many patterns make up 97% of any template, and matching them takes a third of the time
 _SHIFTS = (-0.035, 0, 0.035)

@@ -13,6 +13,9 @@ from vision.judging import apart, read_faces
 from vision.networks import FINDER_EDGE, Array
 from vision.pyramid import Pyramid
 
+_LIKELY = 0.4  # as the finder's heat: most spots above it are dice
+_SECOND_LOOKS = 6  # bounds the time that a patterned cloth can take
+
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
@@ -42,10 +45,18 @@ def find_faces(pyramid: Pyramid) -> Sweep:
         levels.insert(0, finding.search(pyramid, zoom))
         faces = apart(faces + [face for face in read_faces(pyramid, levels[0].spots) if face.believable])
     size = _usual_size(faces) or min(width, height) / 10
+    faces = apart(faces + read_faces(pyramid, _overlooked(levels, faces, size)))
     nearest = min(levels, key=lambda level: abs(math.log(size * level.hand.shape[1] / width / 4)))
     strong = (spot for spot in nearest.spots if spot.heat > 0.65 and 0.7 < spot.size / size < 1.4)
     disputed = any(all(abs(spot.place - face.centre) > face.size for face in faces) for spot in strong)
     return Sweep(faces, nearest.hand, disputed)
+
+
+def _overlooked(levels: list[finding.Found], faces: list[Face], size: float) -> list[Spot]:
+    """Return the likely spots where no die was seen. The judge refuses a faint die if its view is askew."""
+    likely = [s for level in levels for s in level.spots if s.heat > _LIKELY and 0.6 < s.size / size < 1.6]
+    free = [spot for spot in likely if all(abs(spot.place - face.centre) > 0.7 * size for face in faces)]
+    return [Spot(spot.place, size) for spot in sorted(free, key=lambda spot: -spot.heat)[:_SECOND_LOOKS]]
 
 
 def _unsettled(spots: list[Spot], faces: list[Face]) -> list[Spot]:
