@@ -26,6 +26,7 @@ from companion.ui.start import open_window
 from companion.virtual_tray import VirtualTray
 from hardware.camera import Frame
 from hardware.screen import find_screen
+from training.reader.webcam import still_frames
 from vision.calibration import calibrate
 
 _CAMERA_SIZE = (1280, 720)  # as from Camera Module 3
@@ -78,15 +79,14 @@ def starts(folder: Path) -> None:
 
 
 class StillTray:
-    """A camera over six dice that lie still, with a sensor's noise in every frame."""
+    """A camera over six dice that lie still, with noise, shake and drift in every frame."""
 
     def __init__(self) -> None:
-        tray, rng = VirtualTray(1, frame_interval=0), np.random.default_rng(1)
+        tray = VirtualTray(1, frame_interval=0)
         tray.throw(DICE)
         picture = cv2.resize([tray.capture() for _ in range(8)][-1].picture, (960, 720))
         picture = cv2.copyMakeBorder(picture, 0, 0, 160, 160, cv2.BORDER_REPLICATE)
-        noise = (rng.integers(0, 9, picture.shape, dtype=np.uint8) for _ in range(3))
-        self._pictures = cycle([np.minimum(picture, 247) + grain for grain in noise])
+        self._pictures = cycle(still_frames(picture, 5))
 
     def open(self) -> None: ...
 

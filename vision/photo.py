@@ -7,6 +7,7 @@ import threading
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
@@ -62,6 +63,15 @@ def open_photo(path: Path | str) -> Photo:
                 raise PhotoError(f"{path}: the picture is truncated or damaged") from error
     except OSError as error:
         raise PhotoError(f"{path}: can't be read: {error.strerror}") from error
+
+
+def is_photo(file: BinaryIO) -> bool:
+    """Whether a file starts as one of the formats that `open_photo` knows."""
+    file.seek(0)
+    start = file.read(16)
+    Image.init()
+    checks = (Image.OPEN[name][1] for name in _FORMATS if name in Image.OPEN)
+    return any(check and check(start) for check in checks)
 
 
 def _why_unknown(start: bytes) -> str:

@@ -23,6 +23,7 @@ class Trouble(Enum):
     DARK = "dark"
     HAND = "hand"
     CAMERA_MOVED = "camera-moved"
+    NOT_STILL = "not-still"
     BLURRED = "blurred"
     STACKED = "stacked"
     COCKED = "cocked"
@@ -72,13 +73,17 @@ class Sight:
     """What the watcher sees now.
 
     `reading` is None until the dice lie still and fresh frames agree. `unmoved` is true while the
-    awaited dice have not been thrown again since the last throw was taken.
+    awaited dice have not been thrown again since the last throw was taken, and `left_over` are the
+    reading's dice that still lie from that throw. While there is no reading, `glimpse` may have one
+    of a single recent frame, which is never sure.
     """
 
     still: bool
     reading: Reading | None
     picture: Picture
     unmoved: bool
+    left_over: tuple[SeenDie, ...] = ()
+    glimpse: Sight | None = None
 
 
 class Aim(Enum):

@@ -1,9 +1,10 @@
-"""`read PHOTO...`: the dice in photos, by the reader that the game uses."""
+"""`read FILE...`: the dice in photos and the throws in videos, by the reader that the game uses."""
 
 import argparse
 import json
 import time
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from companion.cli import report
@@ -13,43 +14,71 @@ from vision.drawing import draw
 from vision.photo import PhotoError, open_photo, save_photo
 from vision.profile import Profile, ProfileError
 from vision.reader import Reader, warm_up
-from vision.reading import COLOURS, Reading
+from vision.reading import COLOURS, Picture, Reading
+from vision.throws import Throws
+from vision.video import VideoError, is_video, video_frames
+
+
+@dataclass(frozen=True, eq=False)
+class _Result:
+    """One line of output. `scale` is the file's pixels to one of the picture's."""
+
+    reading: Reading
+    picture: Picture
+    scale: float
+    ms: float
+    frame: int | None = None
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("photos", nargs="+", metavar="PHOTO")
-    parser.add_argument("--json", action="store_true", help="print one line of JSON for each photo")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="a photo or a video")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON for each photo or throw")
     parser.add_argument("--profile", type=Path, metavar="FILE", help="the tray's profile, from `calibrate`")
     parser.add_argument("--expect", type=_colours, metavar="DIE,...", help="the dice that should be there")
     parser.add_argument(
-        "--draw", type=Path, metavar="DIR", help="save each photo with its reading drawn on it"
+        "--draw", type=Path, metavar="DIR", help="save each photo or throw with its reading drawn on it"
     )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """Read every photo that can be read. Each one that can't gets its line, and the status is 2."""
+    """Read every file that can be read. Each one that can't gets its line, and the status is 2."""
     try:
         reader = Reader(arguments.profile and Profile.load(arguments.profile))
     except ProfileError as error:
         raise BadInput(str(error)) from error
-    status, used = 0, {_identity(Path(file)) for file in arguments.photos}
-    for file in arguments.photos:
+    status, used = 0, {_identity(Path(file)) for file in arguments.files}
+    for file in arguments.files:
         try:
-            photo = open_photo(file)
-            warm_up()
-            start = time.perf_counter()
-            reading = reader.read(photo.picture, arguments.expect)
-            ms = 1000 * (time.perf_counter() - start)
-            print(
-                (_as_json if arguments.json else _as_text)(file, _scaled(reading, photo.scale), ms),
-                flush=True,
-            )
-            if arguments.draw:
-                save_photo(_free_name(arguments.draw, Path(file).stem, used), draw(photo.picture, reading))
-        except PhotoError as error:
+            result = None
+            for result in (_read_video if is_video(file) else _read_photo)(file, reader, arguments.expect):
+                print((_as_json if arguments.json else _as_text)(file, result), flush=True)
+                if arguments.draw:
+                    stem = Path(file).stem + ("" if result.frame is None else f"-{result.frame}")
+                    save_photo(_free_name(arguments.draw, stem, used), draw(result.picture, result.reading))
+            if result is None and not arguments.json:
+                print(f"{file}: no throw", flush=True)
+        except (PhotoError, VideoError) as error:
             report(BadInput(str(error)))
             status = 2
     return status
+
+
+def _read_photo(file: str, reader: Reader, expect: Sequence[str] | None) -> Iterator[_Result]:
+    photo = open_photo(file)
+    warm_up()
+    start = time.perf_counter()
+    reading = reader.read(photo.picture, expect)
+    yield _Result(reading, photo.picture, photo.scale, 1000 * (time.perf_counter() - start))
+
+
+def _read_video(file: str, reader: Reader, expect: Sequence[str] | None) -> Iterator[_Result]:
+    throws = Throws(reader, expect)
+    for frame in video_frames(file):
+        warm_up()
+        start = time.perf_counter()
+        if (sight := throws.feed(frame.picture, frame.at)) and sight.reading:
+            ms = 1000 * (time.perf_counter() - start)
+            yield _Result(sight.reading, sight.picture, frame.scale, ms, frame.number)
 
 
 def _colours(text: str) -> tuple[str, ...]:
@@ -76,17 +105,14 @@ def _free_name(folder: Path, stem: str, used: set[str]) -> Path:
     return path
 
 
-def _scaled(reading: Reading, scale: float) -> Reading:
-    return replace(reading, dice=tuple(replace(d, x=d.x * scale, y=d.y * scale) for d in reading.dice))
-
-
-def _as_json(file: str, reading: Reading, ms: float) -> str:
+def _as_json(file: str, result: _Result) -> str:
+    reading = result.reading
     dice = [
         {
             "colour": d.colour,
             "value": d.value,
-            "x": round(d.x),
-            "y": round(d.y),
+            "x": round(d.x * result.scale),
+            "y": round(d.y * result.scale),
             "sure": d.sure,
             "likely": d.likely,
         }
@@ -94,11 +120,15 @@ def _as_json(file: str, reading: Reading, ms: float) -> str:
     ]
     problems = [advice(problem) for problem in reading.problems]
     troubles = [{"kind": problem.kind.value, "colour": problem.colour} for problem in reading.problems]
-    line = {"file": file, "ms": round(ms, 1), "sure": reading.sure, "problems": problems, "dice": dice}
-    return json.dumps(line | {"troubles": troubles})
+    line = {"file": file, "ms": round(result.ms, 1), "sure": reading.sure, "problems": problems, "dice": dice}
+    return json.dumps(
+        line | {"troubles": troubles} | ({} if result.frame is None else {"frame": result.frame})
+    )
 
 
-def _as_text(file: str, reading: Reading, ms: float) -> str:
+def _as_text(file: str, result: _Result) -> str:
+    reading, ms = result.reading, result.ms
+    place = file if result.frame is None else f"{file}, frame {result.frame}"
     dice = ", ".join(f"{d.colour or 'other'} {d.value}{'' if d.sure else '?'}" for d in reading.dice)
-    lines = [f"{file}: {dice or 'no dice'} ({'sure' if reading.sure else 'not sure'}, {ms:.0f} ms)"]
+    lines = [f"{place}: {dice or 'no dice'} ({'sure' if reading.sure else 'not sure'}, {ms:.0f} ms)"]
     return "\n  ".join(dict.fromkeys(lines + [advice(problem) for problem in reading.problems]))
