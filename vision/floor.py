@@ -42,7 +42,7 @@ class Floor:
     @property
     def _edge(self) -> float:
         """A die's edge, in pixels of the small copy."""
-        return (self._dice[0].size if self._dice else self._glance.die_size) * self._glance.zoom
+        return float((self._dice[0].size if self._dice else self._glance.die_size) * self._glance.zoom)
 
     def _beyond(self, movement: Movement) -> Array:
         """Return how many die edges each of a movement's pixels is off the floor."""

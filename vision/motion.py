@@ -128,7 +128,7 @@ class Glance:
 
     def movements_since(self, before: Glance) -> list[Movement]:
         """Return what has moved, apart from the camera and the light. The frames have one size."""
-        changed = self.changes_since(before)
+        changed: Array = self.changes_since(before)
         if cv2.countNonZero(changed) >= self._least_pixels and (shift := self.shift_since(before)):
             changed = min(changed, self.changes_since(before, shift), key=cv2.countNonZero)
         if cv2.countNonZero(changed) < self._least_pixels:
@@ -137,7 +137,10 @@ class Glance:
         light = cv2.blur(self._logs - before._logs, (5, 5))
         areas, wide, _ = self._patches(changed | (abs(light - np.median(light[::4, ::4])) > _FAINTEST / 2))
         rows, columns = np.nonzero(changed)
-        owners, places = labels[rows, columns], (columns + 0.5 + (rows + 0.5) * 1j) / self.zoom
+        owners, places = (
+            np.asarray(labels[rows, columns], int),
+            (columns + 0.5 + (rows + 0.5) * 1j) / self.zoom,
+        )
         strength = abs(self.detail - before.detail)[rows, columns]
         in_shadow = wide[areas[rows, columns]] & (strength < _SHADOW)
         movements = []

@@ -20,6 +20,7 @@ _WORKING_PIXELS = 25_000_000  # a larger photo is reduced as it is read
 # Formats whose decoders keep several copies of the whole picture get a lower limit, to stay under 2 GB.
 _LIMITS = {"WEBP": 100_000_000, "AVIF": 100_000_000, "TIFF": 150_000_000}
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM")
+_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".avif", ".heic", ".tif", ".tiff", ".bmp", ".gif", ".ppm")
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -65,13 +66,26 @@ def open_photo(path: Path | str) -> Photo:
         raise PhotoError(f"{path}: can't be read: {error.strerror}") from error
 
 
-def is_photo(file: BinaryIO) -> bool:
+def is_photo(path: Path) -> bool:
+    """Whether a file is meant as a photo, by its name or by its first bytes. A pipe is not read."""
+    if path.suffix.lower() in _SUFFIXES:
+        return True
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return starts_as_photo(file)
+    except OSError:
+        return False
+
+
+def starts_as_photo(file: BinaryIO) -> bool:
     """Whether a file starts as one of the formats that `open_photo` knows."""
     file.seek(0)
     start = file.read(16)
     Image.init()
     checks = (Image.OPEN[name][1] for name in _FORMATS if name in Image.OPEN)
-    return any(check and check(start) for check in checks)
+    return any(check and check(start) is True for check in checks)
 
 
 def _why_unknown(start: bytes) -> str:

@@ -74,7 +74,7 @@ class Sight:
 
     `reading` is None until the dice lie still and fresh frames agree. `unmoved` is true while the
     awaited dice have not been thrown again since the last throw was taken, and `left_over` are the
-    reading's dice that still lie from that throw. While there is no reading, `glimpse` may have one
+    reading's dice that still lie from that throw. While there is no reading, `provisional` may have one
     of a single recent frame, which is never sure.
     """
 
@@ -83,7 +83,7 @@ class Sight:
     picture: Picture
     unmoved: bool
     left_over: tuple[SeenDie, ...] = ()
-    glimpse: Sight | None = None
+    provisional: Sight | None = None
 
 
 class Aim(Enum):

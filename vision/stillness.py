@@ -170,7 +170,7 @@ class Standing:
             self._better = samples
             return None
         reading = agreed([sample.reading for sample in samples], False, self._search.by_colour)
-        return reading and _with(reading, samples)
+        return _with(reading, samples) if reading else None
 
     def _reads_alike(self, glance: Glance) -> bool:
         sample = self._search.read(glance)

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from vision.containers import Container, container_of
-from vision.photo import is_photo
+from vision.photo import starts_as_photo
 from vision.quality import reduced
 from vision.reading import Picture
 
@@ -46,11 +46,16 @@ class VideoError(Exception):
 
 @dataclass(frozen=True, eq=False)
 class VideoFrame:
-    """An upright picture, its number from 0, its time in seconds, and the file's pixels to one of its own."""
+    """One upright picture of a video.
+
+    `number` counts from 0. It shows from the time `at`, for about `seconds`. `scale` is the file's pixels
+    to one of the picture's.
+    """
 
     picture: Picture
     number: int
     at: float
+    seconds: float
     scale: float
 
 
@@ -62,7 +67,7 @@ def is_video(path: Path | str) -> bool:
         if not path.is_file():
             return named
         with path.open("rb") as file:
-            return _container(path, file) is not None or (named and not is_photo(file))
+            return _container(path, file) is not None or (named and not starts_as_photo(file))
     except OSError:
         return named
 
@@ -80,7 +85,7 @@ def video_frames(path: Path | str) -> Generator[VideoFrame, None, None]:
             at = stamp if stamp > at else at + interval  # some files have no times, or repeat them
             picture = whole if max(whole.shape) <= LONGEST_SIDE else reduced(whole, LONGEST_SIDE)
             picture.flags.writeable = False  # it is never refilled, so nobody need copy it
-            yield VideoFrame(picture, number, at, max(whole.shape) / max(picture.shape))
+            yield VideoFrame(picture, number, at, interval, max(whole.shape) / max(picture.shape))
             number += 1
         if not number:
             raise VideoError(f"{path}: {_DAMAGED}, or its codec is unknown")
@@ -113,7 +118,7 @@ def _opened(path: Path | str) -> Iterator[tuple[cv2.VideoCapture, Container]]:
 
 
 def _container(path: Path, file: BinaryIO) -> Container | None:
-    return Container() if path.suffix.lower() in _MJPEG and is_photo(file) else container_of(file)
+    return Container() if path.suffix.lower() in _MJPEG and starts_as_photo(file) else container_of(file)
 
 
 def _checked(path: Path | str, file: BinaryIO) -> Container:

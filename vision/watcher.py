@@ -76,12 +76,12 @@ class Watcher:
             if settling.still and sight.still:
                 return sight
             return self._show(
-                Sight(settling.still, None, glance.picture, self._unmoved, glimpse=sight.glimpse)
+                Sight(settling.still, None, glance.picture, self._unmoved, provisional=sight.provisional)
             )
         if settling.still or latest.reading.dice:
             self._lying = latest
-        glimpse = Sight(False, _not_still(latest.reading), latest.glance.picture, False)
-        return self._show(Sight(settling.still, None, glance.picture, self._unmoved, glimpse=glimpse))
+        provisional = Sight(False, _not_still(latest.reading), latest.glance.picture, False)
+        return self._show(Sight(settling.still, None, glance.picture, self._unmoved, provisional=provisional))
 
     def _keep_up(self, standing: Standing, sight: Sight, glance: Glance, stir: Stir) -> Sight:
         before = standing.sample

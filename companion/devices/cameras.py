@@ -22,9 +22,9 @@ def make_camera(settings: Settings, data_dir: Path) -> Camera | None:
     choice = settings.camera
     if choice in ("none", "virtual") or (choice == "auto" and not pi_model()):
         return None
+    from companion.devices.recordings import recording
     from hardware.any_camera import AnyCamera
     from hardware.pi_camera import PiCamera
-    from hardware.recordings import recording
     from hardware.webcam import Webcam
 
     lens = data_dir / LENS_FILE

@@ -41,6 +41,8 @@ def _steps(stage: Stage, progress: Progress, tray: VirtualTray) -> Iterator[str]
     show(stage, progress, three)
     yield "set-up-aim"
     tap("next", three)
+    show(stage, progress, three)
+    yield "set-up-not-empty"
     show(stage, progress, empty)
     yield "set-up-empty"
     tap("next", empty)

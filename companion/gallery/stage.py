@@ -66,10 +66,10 @@ class Stage:
             self.viewer.lift(target.rect.cx, target.rect.cy)
             self.app.settle()
 
-    def see(self, sight: Sight) -> None:
-        """Have the lookout report this sight, as if from a frame that was taken just now."""
+    def see(self, sight: Sight, later: float = 0) -> None:
+        """Have the lookout report this sight, as if from a frame of now, or of some seconds `later`."""
         self.app.lookout.present = True
-        self.app.lookout.report(sight, time.monotonic())
+        self.app.lookout.report(sight, time.monotonic() + later)
         self.app.settle()
 
     def close(self) -> None:

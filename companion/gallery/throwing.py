@@ -31,6 +31,11 @@ def troubled(sight: Sight, kind: Trouble, colour: str | None = None) -> Sight:
     return replace(sight, reading=Reading(tuple(dice), (Problem(kind, colour),)))
 
 
+def restless(sight: Sight) -> Sight:
+    """Return the sight as it is while something keeps moving in the tray."""
+    return replace(sight, still=False, reading=None, provisional=troubled(sight, Trouble.NOT_STILL))
+
+
 def shots(stage: Stage) -> Iterator[str]:
     app = stage.app
     game = stage.game(1, lambda g: g.round == 4 and len(g.awaited) == 6 and g.active)
@@ -47,6 +52,10 @@ def shots(stage: Stage) -> Iterator[str]:
     stage.see(troubled(sight, Trouble.CAMERA_MOVED))
     yield "throw-camera-moved"
     app.throwing.press()
+    stage.see(restless(sight), later=1)
+    yield "throw-not-still"
+    stage.see(replace(sight, reading=Reading((), (Problem(Trouble.HAND),))), later=1)
+    yield "throw-hand"
     stage.see(replace(sight, unmoved=True))
     yield "throw-unmoved"
     stage.see(sight)

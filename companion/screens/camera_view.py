@@ -64,7 +64,7 @@ class CameraPage(Page):
     def draw(self, c: Canvas) -> None:
         lookout = self.app.lookout
         note, view = heading(c, _("What the camera sees"), self.viewer.back).split_bottom(40, 4)
-        reading = lookout.sight.reading if lookout.sight else None
+        reading = sight.reading if (sight := self.app.throwing.sight) else None
         if lookout.picture is not None:
             draw_picture(c, view, lookout.picture, reading)
         if problem := self.app.throwing.problem:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from math import hypot
 from random import Random
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 Stage = Literal["typing", "waiting", "rolling", "unmoved", "trouble", "doubt", "ready"]
 _PRESS_LASTS = 20.0  # seconds: longer than any throw, and then nobody remembers having pressed
+_PATIENCE = 0.7  # seconds that a press waits in silence, so that its answer shows within one
+_WORTH_WAITING = {Trouble.HAND, Trouble.NOT_STILL}  # these usually pass by themselves
 
 
 def upcoming(game: Game) -> tuple[Die, ...]:
@@ -44,9 +47,10 @@ class Throwing:
         self.on_corrected: Callable[[Sight, Mapping[Die, int]], object] = lambda sight, numbers: None
         self._table, self._lookout, self._rng = table, lookout, rng
         self._pressed_at: float | None = None
+        self._seen_at = 0.0
         self._asked = False  # a press met something that needs an answer
         self._answers: dict[Die, tuple[dict[Die, SeenDie], int]] = {}
-        self._waived: Reading | None = None
+        self._waived: Sight | None = None
         self._typed_over: Sight | None = None
         self._last_read: tuple[Throw, Sight] | None = None
         self._shaken = self._watched = False
@@ -62,16 +66,26 @@ class Throwing:
         return self._pressed_at is not None and self._lookout.working
 
     @property
+    def sight(self) -> Sight | None:
+        """What the numbers on offer come from. Dice that won't lie still are shown to an overdue press."""
+        live = self._lookout.sight
+        if live and self._waived:
+            return self._waived
+        if live and live.reading is None and self._overdue:
+            return live.provisional or replace(live, reading=Reading((), (Problem(Trouble.NOT_STILL),)))
+        return live
+
+    @property
     def stage(self) -> Stage:
-        sight, reading = self._lookout.sight, self._reading
+        sight, asked = self.sight, self._asked or self._overdue
         if self.typed is not None or not self._lookout.working:
             return "typing"
-        if reading is None:
+        if sight is None or sight.reading is None:
             return "rolling" if sight and not sight.unmoved else "waiting"
-        if reading is not self._waived:
+        if not self._waived:
             if self._unmoved and self._seen_dice:
-                return "unmoved" if self._asked else "waiting"
-            if not self._seen_dice and not self._asked and (self._unmoved or not self._troubles):
+                return "unmoved" if asked else "waiting"
+            if not self._seen_dice and not asked and (self._unmoved or not self._troubles):
                 return "waiting"
             if self._troubles or not self._seen_dice:
                 return "trouble"
@@ -125,6 +139,8 @@ class Throwing:
     def press(self) -> None:
         """Confirm the throw, as the next fresh frame shows it."""
         game = self._table.timeline.game if self._table.timeline else None
+        if self._overdue:
+            return  # the first press still waits, and its reason stays on the screen
         self.note = None
         if game is None or game.over or self.held:
             return
@@ -146,7 +162,7 @@ class Throwing:
         """Open the keys, with what the camera is sure of filled in."""
         if self.typed is None:
             doubtful, fresh = self.doubtful, self.stage in ("ready", "doubt", "trouble")
-            self._typed_over = self._lookout.sight if fresh else None
+            self._typed_over = self.sight if fresh and self.sight is self._lookout.sight else None
             self.typed = {
                 die: number for die, number in self.numbers.items() if fresh and die not in doubtful
             }
@@ -171,7 +187,8 @@ class Throwing:
 
     def waive(self) -> None:
         """Use the numbers as they are read, in spite of a warning."""
-        self._waived, self._asked = self._reading, True
+        self._waived = self.sight
+        self._pressed_at, self._asked = None, True
         if self.stage == "ready":
             self._take()
 
@@ -184,8 +201,15 @@ class Throwing:
         self.held = None
 
     @property
+    def _overdue(self) -> bool:
+        """Whether a press has waited so long for real dice that it is owed the reason."""
+        if self._pressed_at is None or self._shaken or not self._lookout.working:
+            return False
+        return self._seen_at - self._pressed_at >= _PATIENCE
+
+    @property
     def _reading(self) -> Reading | None:
-        return self._lookout.sight.reading if self._lookout.sight else None
+        return sight.reading if (sight := self.sight) else None
 
     @property
     def _seen_dice(self) -> dict[Die, SeenDie]:
@@ -197,7 +221,7 @@ class Throwing:
 
     @property
     def _unmoved(self) -> bool:
-        if self._lookout.sight and self._lookout.sight.unmoved:
+        if (sight := self.sight) and sight.unmoved:
             return True
         # After a restart or a typed throw, the last one may lie in the tray without the watcher knowing it.
         dice = self._table.playing.game.dice
@@ -215,6 +239,9 @@ class Throwing:
         return number if _lie_alike({die: then[die]} if die in then else then, now) else None
 
     def _seen(self, at: float) -> None:
+        self._seen_at = at
+        if self._waived and self._lookout.sight and _outdates(self._lookout.sight, self._waived, self._dice):
+            self._waived = None
         if self._typed_over and not _lie_alike(
             _by_colour(self._typed_over.reading, self._dice), self._seen_dice
         ):
@@ -225,13 +252,14 @@ class Throwing:
             self._table.when_ready(partial(self._answer_press, at))
 
     def _answer_press(self, at: float) -> None:
-        if self._pressed_at is None or at < self._pressed_at or self._reading is None:
+        if self._pressed_at is None or at < self._pressed_at:
             return
-        if any(problem.kind is Trouble.HAND for problem in self._troubles):
+        if self._reading is None or any(problem.kind in _WORTH_WAITING for problem in self._troubles):
+            self._keep_waiting()
             return
         if self._shaken and (self._unmoved or not self._seen_dice):  # the virtual dice have yet to roll
             return
-        self._pressed_at, self._asked = None, True
+        self._pressed_at, self._asked, self.note = None, True, None
         if self.stage == "typing":
             self._take_typed()
         elif self.stage == "ready":
@@ -242,6 +270,15 @@ class Throwing:
                 N_("The throw will be checked when it is due.") if self._asked else N_("No throw is due yet.")
             )
 
+    def _keep_waiting(self) -> None:
+        """Wait for rolling dice or a hand. Where the stage can't show an overdue press why, a note does."""
+        self._lookout.ask()
+        if self._overdue and self.stage == "typing":
+            self._pressed_at = None
+            self.note = N_("The dice can't be checked. Tap “Confirm” to use these numbers.")
+        elif self._overdue and not self._table.playing.game.awaited:
+            self.note = N_("The next throw is held as soon as the dice lie still and clear.")
+
     def _take_typed(self) -> None:
         if len(self.numbers) == len(self._dice):
             self._take()
@@ -250,7 +287,7 @@ class Throwing:
 
     def _take(self) -> None:
         numbers = self.numbers
-        sight = self._typed_over if self.stage == "typing" else self._lookout.sight
+        sight = self._typed_over if self.stage == "typing" else self.sight
         seen = _by_colour(sight.reading if sight else None, self._dice)
         if sight and (self.stage == "typing" or self._answers):
             self.on_corrected(sight, numbers)
@@ -298,6 +335,14 @@ class Throwing:
         self.typed = self._typed_over = self._waived = self._pressed_at = None
         self._asked = self._shaken = False
         self._answers = {}
+
+
+def _outdates(live: Sight, waived: Sight, dice: tuple[Die, ...]) -> bool:
+    """Tell whether the camera now has a settled reading of its own, or sees the dice lie otherwise."""
+    if live.reading is not None:
+        return live.reading is not waived.reading
+    provisional = live.provisional.reading if live.provisional else None
+    return not _lie_alike(_by_colour(waived.reading, dice), _by_colour(provisional, dice))
 
 
 def _lie_alike(then: dict[Die, SeenDie], now: dict[Die, SeenDie]) -> bool:

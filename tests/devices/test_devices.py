@@ -5,6 +5,7 @@ from gpiozero import Button
 from gpiozero.pins.mock import MockFactory
 
 from companion.devices import Pins, make_camera, what_is_wrong, what_to_do
+from companion.devices.recordings import Photos, Video
 from companion.settings import Settings
 from hardware.any_camera import AnyCamera
 from hardware.camera import CameraError, CameraFault
@@ -12,7 +13,6 @@ from hardware.gpio import GpioError, GpioFault
 from hardware.led import Signal
 from hardware.network import NetworkError, NetworkFault
 from hardware.pi_camera import PiCamera
-from hardware.recordings import Photos, Video
 from hardware.webcam import Webcam
 
 

@@ -1,5 +1,10 @@
 """The virtual tray stands in for a real camera: the test handles the dice, and the real reader reads them."""
 
+from dataclasses import replace
+from functools import reduce
+from itertools import cycle
+from random import Random
+
 import pytest
 
 from companion.screens.set_up import SetUpPage
@@ -7,6 +12,8 @@ from companion.virtual_tray import VirtualTray
 from hardware.camera import CameraError, CameraFault
 from hardware.feed import Pace
 from tests.screens.reading import keys, shown
+from tests.vision.pictures import with_arm
+from training.reader.webcam import still_frames
 from vision.profile import Profile
 from vision.reading import COLOURS
 
@@ -15,11 +22,13 @@ QUICK = Pace(frame=0.01, patience=30, first_retry=0.05, slowest_retry=0.05)
 
 class Camera(VirtualTray):
     unplugged = False
+    film = None  # what happens to each picture
 
     def capture(self):
         if self.unplugged:
             raise CameraError(CameraFault.UNPLUGGED, "the cable is out")
-        return super().capture()
+        frame = super().capture()
+        return replace(frame, picture=self.film(frame.picture)) if self.film else frame
 
 
 @pytest.fixture
@@ -104,6 +113,60 @@ def test_a_flaw_holds_a_step_back_and_leaving_keeps_the_old_profile(stage, tray)
     assert stage.app.lookout.profile is old
     assert stage.app.lookout.on_picture is None
     assert (stage.app.data / "profile.json").read_bytes() == stored
+
+
+@pytest.mark.slow
+def test_a_noisy_trembling_camera_is_still(stage, tray):
+    frames = cycle(still_frames(tray.capture().picture, 7))
+    tray.film = lambda picture: next(frames)
+    stage.tap("set-up", "next")
+    until(stage, "The tray is empty")
+    stage.tap("next")
+    until(stage, "Fewer than six")
+
+
+@pytest.mark.slow
+def test_a_picture_that_is_never_still_is_named_and_can_be_ignored(stage, tray):
+    rng = Random(1)
+    tray.film = lambda picture: reduce(with_arm, (rng.uniform(x, x + 150) for x in (0, 240, 480)), picture)
+    stage.tap("set-up", "next")
+    until(stage, "The picture isn't still")
+    stage.tap("next")
+    until(stage, "The picture isn't still")
+    assert stage.viewer.page.progress.step == "empty"
+
+    def is_past():
+        for key in ("overrule", "next"):
+            if stage.viewer.page.progress.verdict and stage.viewer.scene().target(key):
+                stage.tap(key)
+                break
+        return stage.viewer.page.progress.step == "dice"
+
+    stage.app.inbox.run_until(is_past)
+
+
+@pytest.mark.slow
+def test_dice_in_the_empty_tray_can_be_ignored_and_going_back_checks_again(stage, tray):
+    tray.throw(COLOURS)
+    stage.tap("set-up", "next")
+    until(stage, "Take them all out")
+    stage.tap("overrule")
+    until(stage, "The tray is empty")
+    stage.tap("next")
+    until(stage, "All six are in sight")
+    stage.tap("step:empty")
+    until(stage, "Take them all out")
+
+
+@pytest.mark.slow
+def test_with_too_few_dice_the_way_on_is_to_skip_the_set_up(stage, tray):
+    stage.tap("set-up", "next")
+    until(stage, "The tray is empty")
+    stage.tap("next")
+    until(stage, "Fewer than six")
+    assert not stage.viewer.scene().target("overrule")
+    stage.tap("skip")
+    assert not isinstance(stage.viewer.page, SetUpPage)
 
 
 def test_an_unplugged_camera_is_named_and_the_step_goes_on_when_it_is_back(stage, tray):

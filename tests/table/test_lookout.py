@@ -11,7 +11,7 @@ from tests.vision.pictures import PROFILE, thrown
 class HandFed:
     """A feed whose frames the test hands in, with times of its choosing."""
 
-    def __init__(self, camera, on_frame, on_fault, may_rest, pace):
+    def __init__(self, camera, on_frame, on_fault, may_rest, pace, level):
         self.on_frame, self.may_rest, self.at = on_frame, may_rest, time.monotonic() - 100
 
     def start(self): ...

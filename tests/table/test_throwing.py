@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from companion import facts
-from companion.gallery.throwing import thrown, troubled
+from companion.gallery.throwing import restless, thrown, troubled
 from companion.rules import DICE, Throw, parse_event
 from companion.screens.viewer import Viewer
 from companion.table.teaching import lessons
@@ -12,6 +12,7 @@ from companion.virtual_tray import VirtualTray
 from hardware.camera import CameraError, CameraFault
 from hardware.feed import Pace
 from tests.table.games import FINAL, FIRST_THROW, lines, timeline
+from tests.vision.pictures import with_arm
 from vision.reading import Problem, Reading, SeenDie, Trouble
 
 NUMBERS = dict(parse_event(FIRST_THROW).dice)
@@ -56,6 +57,76 @@ def test_a_press_waits_for_rolling_dice_and_for_a_hand(solo):
     assert press(solo, replace(sight(), still=False, reading=None), troubled(sight(), Trouble.HAND)) == []
     solo.see(sight())
     assert lines(solo.app.table.playing) == [FIRST_THROW]
+
+
+NOT_STILL = "The picture isn't still. Take your hands away, and steady the camera."
+BLOCKED = {
+    "restless": restless(sight()),
+    "restless and unread": replace(sight(), still=False, reading=None),
+    "restless and unmoved": restless(sight(unmoved=True)),
+    "a hand": troubled(sight(), Trouble.HAND),
+    "a hand over old dice": troubled(sight(unmoved=True), Trouble.HAND),
+    "a hand over all dice": troubled(sight({}, unmoved=True), Trouble.HAND),
+}
+
+
+@pytest.mark.parametrize("blocked", BLOCKED.values(), ids=BLOCKED)
+def test_within_a_second_a_press_has_a_reason_and_a_way_on(solo, blocked):
+    press(solo, blocked)
+    solo.see(blocked, later=0.8)
+    assert solo.app.throwing.stage in ("trouble", "unmoved")
+    if solo.viewer.scene().target("waive"):
+        solo.tap("waive")
+    else:
+        solo.tap("type", *(f"key:{die}:{number}" for die, number in NUMBERS.items()), "confirm")
+    assert lines(solo.app.table.playing) == [FIRST_THROW]
+
+
+def test_a_press_that_was_told_why_it_waits_still_takes_the_throw(solo):
+    press(solo, restless(sight(ALL_TWOS)))
+    assert NOT_STILL not in solo.viewer.scene().texts
+    solo.see(restless(sight(ALL_TWOS)), later=0.8)
+    solo.app.press()
+    assert (NOT_STILL in solo.viewer.scene().texts, lines(solo.app.table.playing)) == (True, [])
+    solo.see(sight(), later=2)
+    assert lines(solo.app.table.playing) == [FIRST_THROW]
+
+
+def test_without_a_press_restless_dice_are_not_offered(solo):
+    solo.see(restless(sight()), later=5)
+    assert (solo.app.throwing.stage, solo.app.throwing.numbers) == ("rolling", {})
+
+
+@pytest.mark.parametrize(("meanwhile", "holds"), [(NUMBERS, True), (dict.fromkeys(DICE, 2), False)])
+def test_an_overruled_complaint_stays_so_until_the_dice_lie_otherwise(solo, meanwhile, holds):
+    lacking = {die: number for die, number in NUMBERS.items() if die != "pink"}
+    press(solo)
+    solo.see(restless(sight(lacking)), later=0.8)
+    solo.tap("waive")
+    solo.see(restless(sight(meanwhile)), later=1)
+    assert solo.app.throwing.stage == ("doubt" if holds else "rolling")
+    if holds:
+        solo.tap("face:4")
+        assert lines(solo.app.table.playing) == [FIRST_THROW]
+
+
+def test_corrected_numbers_are_confirmed_by_touch_where_the_tray_cannot_be_checked(solo):
+    solo.see(sight())
+    solo.tap("die:blue", "key:blue:6")
+    press(solo)
+    solo.see(restless(sight()), later=0.8)
+    assert "The dice can't be checked. Tap “Confirm” to use these numbers." in solo.viewer.scene().texts
+    solo.tap("confirm")
+    assert lines(solo.app.table.playing) == [FIRST_THROW.replace("blue=1", "blue=6")]
+
+
+def test_an_early_press_is_told_that_it_waits(stage):
+    stage.put(timeline(2, *FINAL).record)
+    press(stage)
+    stage.see(restless(sight(ALL_TWOS)), later=0.8)
+    assert "The next throw is held as soon as the dice lie still and clear." in stage.viewer.scene().texts
+    stage.see(sight(ALL_TWOS), later=1)
+    assert (dict(stage.app.throwing.held.dice), stage.app.throwing.note) == (ALL_TWOS, None)
 
 
 def test_a_double_press_confirms_one_throw(solo):
@@ -223,6 +294,26 @@ def test_through_the_real_reader_an_early_press_a_lone_repeat_and_an_unplugged_c
     throw(brown=2)
     assert pressed()[-1] == "throw brown=2"
     assert not facts.virtual(app.table.playing.record)
+
+
+class WithHand(VirtualTray):
+    """An arm lies across the tray, beside the dice or over them."""
+
+    def capture(self):
+        frame = super().capture()
+        return replace(frame, picture=with_arm(frame.picture, 320))
+
+
+def test_through_the_real_reader_a_press_under_a_resting_hand_is_answered(solo):
+    app, camera = solo.app, WithHand(1, frame_interval=0)
+    app.watch(camera, camera.profile(), pace=Pace(frame=0.02))
+    app.inbox.run_until(lambda: app.lookout.sight and app.lookout.sight.reading)
+    app.lookout.taken()
+    app.inbox.run_until(lambda: app.lookout.sight)
+    assert app.throwing.stage == "waiting"
+    app.press()
+    app.inbox.run_until(lambda: app.throwing.stage == "trouble")
+    assert app.throwing.problem == Problem(Trouble.HAND)
 
 
 def test_with_no_camera_the_virtual_tray_is_one_tap_away_and_marks_the_game(solo):

@@ -21,7 +21,6 @@ from tests.vision.pictures import (
     with_arm,
     without,
 )
-from vision.motion import Glance
 from vision.reader import Reader
 from vision.reading import COLOURS, Trouble
 from vision.watcher import AGREEING, Watcher
@@ -163,12 +162,11 @@ def test_frames_that_disagree_make_the_die_doubtful():
 
 
 def test_in_a_large_noisy_picture_only_a_die_that_turns_is_movement():
-    def glance(value, seed):
+    def picture(value, seed):
         tray = VirtualTray(1, 0)
         tray.throw(["pink"], {"pink": value})
-        return Glance.at(noisy(cv2.resize(frames(tray)[-1], (1280, 960)), seed, strength=8), PROFILE)
+        return noisy(cv2.resize(frames(tray)[-1], (1280, 960)), seed, strength=8)
 
-    first = glance(4, seed=1)
-    assert first.step == 8
-    assert not glance(4, seed=2).differs_from(first)
-    assert glance(5, seed=2).differs_from(first)
+    watcher = Watcher(Reader(PROFILE))
+    sights = [watcher.feed(picture(value, n), n / 15) for n, value in enumerate((4, 4, 4, 4, 4, 5))]
+    assert [sight.reading and numbers(sight.reading) for sight in sights[3:]] == [{"pink": 4}] * 2 + [None]

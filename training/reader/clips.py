@@ -165,7 +165,7 @@ def _pasted(picture: Array, thing: Array, smear: int = 1) -> Array:
     if not width:
         return picture
     box = slice(max(0, y - smear), y + height + smear), slice(max(0, x - smear), x + width + smear)
-    cover = np.repeat(thing[box][..., 3:] / np.float32(255), 3, axis=2)
+    cover: Array = np.repeat(thing[box][..., 3:] / np.float32(255), 3, axis=2)
     paint, cover = (cv2.blur(part, (smear, smear)) for part in (thing[box][..., :3] * cover, cover))
     picture = picture.copy()
     picture[box] = (paint + (1 - cover) * picture[box]).clip(0, 255)

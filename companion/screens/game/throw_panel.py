@@ -44,7 +44,7 @@ def draw(page: GamePage, c: Canvas, layout: Layout) -> None:
 def _reading(page: GamePage, c: Canvas, rect: Rect) -> None:
     throwing, lookout, awaited = page.app.throwing, page.app.lookout, page.game.awaited
     c.box(rect, theme.CARD, 10)
-    sight = lookout.sight
+    sight = throwing.sight
     picture = lookout.picture if page.viewer.is_table else sight.picture if sight and sight.reading else None
     if lookout.working:
         view, rect = rect.split_top(min(rect.h * 0.56, rect.w * 0.75))
@@ -68,7 +68,7 @@ def _reading(page: GamePage, c: Canvas, rect: Rect) -> None:
 
 
 def _question(page: GamePage, c: Canvas, rect: Rect, die: Die) -> None:
-    throwing, sight = page.app.throwing, page.app.lookout.sight
+    throwing, sight = page.app.throwing, page.app.throwing.sight
     seen = throwing.seen(die)
     c.box(rect, theme.CARD, 10)
     c.box(rect, theme.WARN, 10, 2)
@@ -98,16 +98,10 @@ def _buttons(page: GamePage, c: Canvas, row: Rect) -> None:
     side, main = row.split_left((0, 62, 97)[len(tiles)], 3 * bool(tiles))
     for entry, place in zip(tiles, side.columns(len(tiles), 3), strict=True):
         tile(c, entry.key, place, entry.label, entry.act, entry.icon)
-    if stage in ("trouble", "unmoved"):
-        button(
-            c,
-            "waive",
-            main,
-            _("Use them anyway"),
-            throwing.waive if throwing.numbers else None,
-            look="warn",
-            size=15,
-        )
+    if stage in ("trouble", "unmoved") and throwing.numbers:
+        button(c, "waive", main, _("Use them anyway"), throwing.waive, look="warn", size=15)
+    elif stage == "trouble":
+        button(c, "type", main, _("Type the numbers"), throwing.start_typing, look="warn", size=15)
     elif throwing.pressed:
         button(c, "confirm", main, _("Reading…"), None)
     else:
@@ -127,7 +121,8 @@ def _tiles(page: GamePage) -> list[Entry]:
         return [back, *[Entry("real", _("Real"), "keys", partial(switch, "auto"))] * box]
     tiles = []
     if not typing:
-        tiles.append(Entry("type", _("Type"), "keys", throwing.start_typing))
+        if throwing.numbers or throwing.stage != "trouble":  # else typing has the main button
+            tiles.append(Entry("type", _("Type"), "keys", throwing.start_typing))
     elif app.lookout.working:
         tiles.append(Entry("camera", _("Camera"), "camera", throwing.stop_typing))
     elif box and not app.lookout.present and not throwing.numbers and not page.game.dice.fields:

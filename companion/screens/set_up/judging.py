@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Final, Literal
 
@@ -13,12 +14,23 @@ if TYPE_CHECKING:
 Step = Literal["aim", "empty", "dice", "side", "try"]
 STEPS: Final[tuple[Step, ...]] = ("aim", "empty", "dice", "side", "try")
 _EMPTY_MARGIN = 0.35  # an empty tray of black felt is rightly darker than any picture with dice
+Complaint = Aim | Flaw | Trouble
+# What the reader makes of a flaw. Whoever has overruled the one is not asked about the other.
+_READ_AS: dict[Complaint, Trouble] = {
+    Flaw.DARK: Trouble.DARK,
+    Flaw.BLURRED: Trouble.BLURRED,
+    Flaw.NOT_FLAT: Trouble.COCKED,
+    Flaw.TOO_MANY_DICE: Trouble.FOREIGN,
+    Flaw.GLARE: Trouble.DOUBTFUL_COLOUR,
+    Flaw.ALIKE: Trouble.DOUBTFUL_COLOUR,
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    """`wrong` has the most pressing first. Only aiming is judged while the picture is not `still`.
+    """What a step makes of one picture.
 
+    `wrong` has the most pressing first. Only aiming is judged while the picture is not `still`.
     `correction` is the factor by which the picture should be brighter, for the dice's sake.
     """
 
@@ -34,31 +46,52 @@ class Verdict:
         return self.still and not self.wrong
 
 
+def complaint(wrong: Aim | Flaw | Problem) -> Complaint:
+    """Return the kind of a complaint, whichever die it is about."""
+    return wrong.kind if isinstance(wrong, Problem) else wrong
+
+
 def judge(
-    step: Step, picture: Picture, before: Picture | None, empty: Picture | None, profile: Profile | None
+    step: Step,
+    picture: Picture,
+    before: Picture | None,
+    empty: Picture | None,
+    profile: Profile | None,
+    overruled: Collection[Complaint] = (),
 ) -> Verdict:
     """Judge a picture. `before` is the one judged last; `empty` and `profile` come from earlier steps."""
-    from vision import aim, exposure
-    from vision.motion import Glance
+    from vision.activity import is_still
 
-    tray = profile if step == "try" else None
-    still = before is not None and not Glance.at(picture, tray).differs_from(Glance.at(before, tray))
-    if step == "side" or not (still or step == "aim"):
-        return Verdict(picture, still)
-    if step == "empty":
-        return Verdict(picture, True, _in_empty_tray(picture))
-    if step == "try":
-        return _read(picture, profile)
-    dice = aim.dice_in(picture)
+    def still(tray: Profile | None) -> bool:
+        return before is not None and (Trouble.NOT_STILL in overruled or is_still(picture, before, tray))
+
     if step == "aim":
-        flickers = still and before is not None and exposure.flickers(picture, before)
-        advice = aim.advise(picture, dice) + ((Aim.FLICKER,) if flickers else ())
-        verdict = Verdict(picture, still, advice)
-    else:
-        verdict = _learn(picture, empty)
-        if {Flaw.GLARE, Flaw.ALIKE}.intersection(verdict.wrong) and exposure.clips(picture, dice):
-            verdict = replace(verdict, wrong=(Aim.BURNT_OUT, *verdict.wrong))  # the lamp is not to blame
-    return replace(verdict, correction=exposure.correction(picture, dice) if still else 1)
+        return _aim(picture, before if still(None) else None)
+    if step == "try":
+        return _read(picture, profile) if still(profile) else Verdict(picture, False)
+    if step == "empty":
+        verdict = Verdict(picture, True, _in_empty_tray(picture)) if still(None) else None
+    else:  # the six dice show where the tray is, and what moves beside it doesn't matter
+        verdict = None if before is None else _learn(picture, empty, overruled)
+        verdict = verdict if verdict and still(verdict.profile) else None
+    if verdict is None:
+        return Verdict(picture, False)
+    ignored = {*overruled, *(_READ_AS[kind] for kind in overruled if kind in _READ_AS)}
+    if step == "dice" and verdict.profile is None:
+        ignored.clear()  # with no profile there is no going on, so the cause must stay in sight
+    return replace(verdict, wrong=tuple(wrong for wrong in verdict.wrong if complaint(wrong) not in ignored))
+
+
+def _aim(picture: Picture, still_since: Picture | None) -> Verdict:
+    from vision import aim, exposure
+
+    dice = aim.dice_in(picture)
+    advice = aim.advise(picture, dice)
+    if still_since is None:
+        return Verdict(picture, False, advice)
+    if exposure.flickers(picture, still_since):
+        advice += (Aim.FLICKER,)
+    return Verdict(picture, True, advice, correction=exposure.correction(picture, dice))
 
 
 def _in_empty_tray(picture: Picture) -> tuple[Flaw | Problem, ...]:
@@ -66,25 +99,32 @@ def _in_empty_tray(picture: Picture) -> tuple[Flaw | Problem, ...]:
     from vision.pyramid import Pyramid
     from vision.reader import Reader
 
-    if quality.is_dark(Pyramid(picture), _EMPTY_MARGIN):
-        return (Flaw.DARK,)
+    dark = (Flaw.DARK,) if quality.is_dark(Pyramid(picture), _EMPTY_MARGIN) else ()
     try:
         calibration.check_empty(picture)
     except calibration.CalibrationError as error:
-        return (error.cause,)
-    return tuple(problem for problem in Reader().read(picture).problems if problem.kind is Trouble.HAND)
+        return (*dark, error.cause)
+    return dark or tuple(
+        problem for problem in Reader().read(picture).problems if problem.kind is Trouble.HAND
+    )
 
 
-def _learn(picture: Picture, empty: Picture | None) -> Verdict:
-    from vision import calibration
+def _learn(picture: Picture, empty: Picture | None, overruled: Collection[Complaint]) -> Verdict:
+    from vision import aim, calibration, exposure
 
+    dice = aim.dice_in(picture)
+    correction = exposure.correction(picture, dice)
     try:
-        verdict = _read(picture, calibration.calibrate(picture, empty))
+        profile = calibration.calibrate(picture, empty, overruled=[f for f in Flaw if f in overruled])
     except calibration.CalibrationError as error:
-        return Verdict(picture, True, (error.cause,))
+        wrong: tuple[Aim | Flaw, ...] = (error.cause,)
+        if error.cause in (Flaw.GLARE, Flaw.ALIKE) and exposure.clips(picture, dice):
+            wrong = (Aim.BURNT_OUT, *wrong)  # the lamp is not to blame
+        return Verdict(picture, True, wrong, correction=correction)
+    verdict = _read(picture, profile)
     # A profile is good even where one number is in doubt: the trial throw is there for the numbers.
-    problems = verdict.reading.problems if verdict.reading else ()
-    return replace(verdict, wrong=tuple(p for p in problems if p.kind is not Trouble.DOUBTFUL_NUMBER))
+    problems = tuple(wrong for wrong in verdict.wrong if complaint(wrong) is not Trouble.DOUBTFUL_NUMBER)
+    return replace(verdict, wrong=problems, correction=correction)
 
 
 def _read(picture: Picture, profile: Profile | None) -> Verdict:

@@ -212,7 +212,7 @@ class SetUpPage(Page):
             return "clock", _("Finding the exposure for the dice…")
         if verdict is None:
             return "clock", _("Waiting for a picture…")
-        if progress.then or not (verdict.still or progress.step == "aim"):
+        if progress.then or not (verdict.still or verdict.wrong or progress.step == "aim"):
             return "clock", _("Hands away, and keep still for a moment…")
         if verdict.wrong:
             return "warning", troubles.advice(verdict.wrong[0])
@@ -240,6 +240,10 @@ class SetUpPage(Page):
             ),
             "try": ("again", _("Start again"), partial(progress.go_to, "aim")),
         }
+        if state == "warning" and progress.impossible:
+            others[progress.step] = ("skip", _("Skip the set-up"), self.viewer.back)
+        elif state == "warning" and progress.may_overrule:
+            others[progress.step] = ("overrule", _("Ignore that"), progress.overrule)
         other, main = rect.split_left(rect.w * 0.42, 6) if c.upright else rect.split_top(46, 6)
         if progress.step in others:
             key, label, act = others[progress.step]

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from companion.app import App
 from companion.screens.set_up.exposure import ExposureSearch
-from companion.screens.set_up.judging import STEPS, Step, Verdict, judge
-from vision.reading import COLOURS, Aim, Picture
+from companion.screens.set_up.judging import STEPS, Complaint, Step, Verdict, complaint, judge
+from vision.reading import COLOURS, Aim, Flaw, Picture, Problem, Trouble
 
 if TYPE_CHECKING:
     from companion.virtual_tray import VirtualTray
@@ -21,16 +21,21 @@ if TYPE_CHECKING:
 _SHOW_EVERY = 0.1  # seconds between the pictures that are shown
 _REST = 0.3  # seconds between verdicts on a still tray
 _FLICKER_LASTS = 2.0  # seconds: now and then, two pictures show the bands in the same place
+_PATIENCE = 0.7  # seconds of movement before it is named, so that a press has its answer within one
 
 
 class Progress:
-    """`six` is the verdict that made the profile. `then` waits for a good picture from after a press.
+    """The state of one set-up.
 
+    `six` is the verdict that made the profile. `then` waits for a good picture from after a press.
     With a `practice` tray, the pictures are its own and the set-up handles the dice itself.
     """
 
     def __init__(self, app: App, changed: Callable[[], object], practice: VirtualTray | None = None) -> None:
         self.practice = practice
+        self.step: Step = "aim"
+        self.verdict: Verdict | None = None
+        self.then: Callable[[], object] | None = None
         self.live: Picture | None = None
         self.empty: Picture | None = None
         self.six: Verdict | None = None
@@ -39,6 +44,7 @@ class Progress:
         self.exposure = ExposureSearch(app.lookout)
         self._app, self._changed = app, changed
         self._flickered_at = -inf
+        self._overruled: frozenset[Complaint] = frozenset()
         self._busy = self._closed = self._handled_dice = False
         self._shown_at = self._judged_at = self._since = 0.0
         self._before: Picture | None = None
@@ -55,15 +61,37 @@ class Progress:
             return False
         return any(all(hypot(a.x - b.x, a.y - b.y) > a.size / 3 for b in then.dice) for a in now.dice)
 
+    @property
+    def impossible(self) -> bool:
+        """Whether no profile can be made, whatever the player overrules."""
+        wrong = self.verdict.wrong if self.verdict else ()
+        return Flaw.TOO_FEW_DICE in wrong or (Flaw.TOO_SMALL in wrong and Flaw.TOO_SMALL in self._overruled)
+
+    @property
+    def may_overrule(self) -> bool:
+        """Whether a complaint is in the way. At the aiming and at a still trial throw it is only advice."""
+        if self.verdict is None or not self.verdict.wrong or self.step == "aim":
+            return False
+        return self.step != "try" or not self.verdict.still
+
     def go_to(self, step: Step) -> None:
+        """Go to any step. On the way back, what was overruled is checked again."""
+        if STEPS.index(step) <= STEPS.index(self.step):
+            self._overruled = frozenset()
         self.step = step
-        self.verdict: Verdict | None = None
-        self.then: Callable[[], object] | None = None
+        self.verdict = self.then = None
         self._look_anew()
         self.exposure.renew()
         self._handled_dice |= step != "aim"
         if self.practice and step != "side":
             self.practice.throw(() if step == "empty" else COLOURS)
+
+    def overrule(self) -> None:
+        """Ignore the present complaints for the rest of the set-up."""
+        if self.verdict:
+            self._overruled |= {complaint(wrong) for wrong in self.verdict.wrong}
+            self.verdict = None
+            self._look_anew()
 
     def go_on(self) -> None:
         self.go_to(STEPS[STEPS.index(self.step) + 1])
@@ -79,7 +107,7 @@ class Progress:
         """Show a picture, and have it judged unless another is being judged."""
         self._show(picture)
         if not self._busy and self.step != "side":
-            job = partial(judge, self.step, picture, self._before, self.empty, self.profile)
+            job = partial(judge, self.step, picture, self._before, self.empty, self.profile, self._overruled)
             self._busy, self._before = True, picture
             self._app.worker.do(job, partial(self._hear, self._asking), self._failed)
 
@@ -95,6 +123,7 @@ class Progress:
 
     def _look_anew(self) -> None:
         self._before = None
+        self._moving_since = inf
         self._since, self._asking = time.monotonic(), object()
 
     def _offer(self, picture: Picture) -> None:
@@ -129,8 +158,15 @@ class Progress:
         if not self.practice and self.exposure.follow(verdict):
             self._look_anew()
             return
+        now = time.monotonic()
+        self._moving_since = inf if verdict.still else min(self._moving_since, now)
+        restless = now - self._moving_since >= _PATIENCE
+        if restless:
+            self.exposure.under_way = False  # it needs a still picture
+        if restless and self.step != "aim":
+            verdict = replace(verdict, wrong=(Problem(Trouble.NOT_STILL),))
         self.verdict = self._with_flicker(verdict)
-        if not self.then or not verdict.still:
+        if not self.then or not (verdict.still or restless):
             return
         then, self.then = self.then, None
         if verdict.wrong and self.step != "aim":  # its advice is no more than that
