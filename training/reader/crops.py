@@ -61,7 +61,7 @@ class Crops:
         rng = self.rng
         if not self.skimming and rng.random() < 0.4:
             return None
-        return np.asarray(flat * rng.normal(1, 0.05) + rng.normal(0, spread(rng, 0.015, 0.07), 2))
+        return np.asarray(flat * rng.normal(1, 0.05) + rng.normal(0, spread(rng, 0.02, 0.09), 2))
 
     def _view(self, zoom: float, told: Array | None, down: Array | None) -> tuple[Array, complex | None]:
         if told is None:
@@ -89,8 +89,11 @@ class Crops:
         target[networks.TURN] = math.cos(4 * angle), math.sin(4 * angle)
         target[networks.LEAN] = warp @ die["lean"] / (CROP_EDGE * sizes_of(axes))
         crop = self.scenes.cut(picture, warp, centre, CROP, cv2.BORDER_REPLICATE)
+        top = (CROP - 1) / 2 + CROP_EDGE * target[networks.CENTRE], CROP_EDGE * axes
         if rng.random() < 0.07:
-            crop = self._mottle(crop, (CROP - 1) / 2 + CROP_EDGE * target[networks.CENTRE], CROP_EDGE * axes)
+            crop = self._mottle(crop, *top)
+        elif rng.random() < 0.12:
+            crop = self._streak(crop, *top)
         return Crop(self.scenes.relight(crop), flat, target)
 
     def _mottle(self, crop: Array, centre: Array, edges: Array) -> Array:
@@ -107,6 +110,23 @@ class Crops:
         blots = ((bumps - rng.uniform(0, 1.8)) * spread(rng, 1, 6)).clip(0, 1) * top * flat
         shine = cv2.GaussianBlur(blots, (3, 3), rng.uniform(0.3, 0.7))[..., None] * rng.uniform(0.4, 1)
         return np.asarray(crop + shine * (255 - crop), np.uint8)
+
+    def _streak(self, crop: Array, centre: Array, edges: Array) -> Array:
+        """A polished top is never quite flat, and mirrors a tube or a window as thin arcs and streaks."""
+        rng, fine = self.rng, 3  # drawn larger, for lines thinner than a pixel
+        marks, steps = np.zeros((CROP * fine, CROP * fine), np.uint8), np.linspace(-1, 1, 12)
+        radius, heading = rng.uniform(0.17, 0.42), rng.uniform(0, 6.28)
+        for _ in range(rng.integers(1, 5)):
+            if rng.random() < 0.6:
+                angles = heading + rng.integers(2) * 3.14 + rng.normal(0, 0.4) + steps * rng.uniform(0.3, 1.1)
+                line = np.column_stack([np.cos(angles), np.sin(angles)]) * radius * rng.uniform(0.85, 1.15)
+            else:
+                line = np.column_stack([steps * rng.uniform(0.1, 0.35), rng.normal(0, 0.05) * steps**2])
+                line = line @ turned(heading) + rng.uniform(-0.25, 0.25, 2)
+            points = ((centre + line.clip(-0.44, 0.44) @ edges.T + 0.5) * fine).astype(np.int32)
+            cv2.polylines(marks, [points], False, (int(rng.integers(90, 256)),), int(spread(rng, 1, 7)))
+        shine = cv2.resize(marks, (CROP, CROP), interpolation=cv2.INTER_AREA) / np.float32(255)
+        return np.asarray(crop + cv2.GaussianBlur(shine, (3, 3), 0.5)[..., None] * (255 - crop), np.uint8)
 
     def of_other(self, number: int) -> Crop:
         """Cut out something that is no top face."""

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from tqdm import trange
 
-from training.reader import scenes, things
-from training.reader.textures import spread
+from training.reader import desks, scenes, things
+from training.reader.textures import paint, spread
 from training.reader.tracer import Array, Random, Table
 
 SIDE, GLARE = 256, 0.25
@@ -26,27 +26,45 @@ def _any_table(rng: Random, edge: float, glare: float) -> Table:
         table.stage["lamps"][0]["at"] = eye * (-1, -1, 1) * rng.uniform(1, 2) + rng.normal(
             0, 0.2 * eye[2], 3
         ) * (1, 1, 0)
+    if rng.random() < 0.2:  # a room without a lamp near by: hardly any shadows
+        table.stage["ambient"] *= 1 / table.stage["ambient"][1]
+        table.stage["lamps"]["colour"] *= spread(rng, 0.08, 0.6)
+    if rng.random() < 0.25:
+        table.floor = table.surround = _like_skin(rng, table.floor)
     if rng.random() < 0.35:
         half = rng.uniform(0.35, 0.7, 2) * SIDE / edge
         scenes.add_tray(rng, table, rng.uniform(-0.4, 0.4, 2) * half, half, edge)
+    for _ in range(rng.choice([0, 0, 0, 1, 1, 2])):
+        if table.stage["rim_height"]:
+            table.surround = desks.litter(rng, table.surround, edge)
+        else:
+            table.floor = desks.litter(rng, table.floor, edge)
     return table
+
+
+def _like_skin(rng: Random, surface: Array) -> Array:
+    """Turn a surface into pale wood, cardboard or orange felt, which must not pass for a hand."""
+    pale = rng.random() < 0.6
+    saturation, value = (rng.uniform(0.05, 0.4), rng.uniform(0.7, 1)) if pale else rng.uniform(0.4, 0.9, 2)
+    pattern = (surface / surface.mean((0, 1))) ** (0.6 * rng.random() ** 2)
+    return np.asarray(pattern * paint(rng.uniform(0.02, 0.12), saturation, value)).clip(0, 0.95)
 
 
 def _any_throw(rng: Random, table: Table, edge: float) -> scenes.Throw:
     throw, crowding = scenes.Throw(rng, table, least_tilt=16), rng.choice([0.1, 0.4, 0.8])
     alike, mixed_sizes = rng.random() < 0.2, rng.random() < 0.3
-    die = things.any_die(rng, things.mould(rng))
+    die = things.any_die(rng, things.any_mould(rng))
     twin = None
     if rng.random() < 0.2:  # some dice have the colour of the cloth
         pattern = (table.floor / table.floor.mean((0, 1))) ** rng.random()
         table.floor, twin = (pattern * die["colour"] * rng.uniform(0.75, 1.1)).clip(0, 1), die
-    for _ in range(0 if rng.random() < 0.1 else int(rng.uniform(0.04, 0.22) * (SIDE / edge) ** 2)):
+    for _ in range(0 if rng.random() < 0.08 else int(rng.uniform(0.04, 0.22) * (SIDE / edge) ** 2)):
         if throw.drop(die, crowding, cocked=rng.random() < 0.07) and rng.random() < 0.06:
-            throw.stack(things.any_die(rng, things.mould(rng)))
+            throw.stack(things.any_die(rng, things.any_mould(rng)))
         if twin is not None and rng.random() < 0.6:
             die = twin
         elif not alike:
-            die = things.any_die(rng, things.mould(rng))
+            die = things.any_die(rng, things.any_mould(rng))
             size = spread(rng, 0.75, 1.25) if mixed_sizes else 1
             for length in ("half", "round", "sphere"):
                 die[length] *= size
@@ -96,7 +114,7 @@ def scene(rng: Random, glare: float = GLARE) -> tuple[Array, Array, Array]:
             solids += parts
             for key in (part for part in parts if part["marble"] == 1):
                 _letter(rng, table, key, edge)
-    fingers = things.hand(rng, table.under(*rng.uniform(0, SIDE, 2))) if rng.random() < 0.11 else []
+    fingers = things.hand(rng, table.under(*rng.uniform(0, SIDE, 2))) if rng.random() < 0.13 else []
     light, falling, owner = table.trace(solids + fingers)
     exposure = spread(rng, 0.45, 1.7) if rng.random() < 0.8 else spread(rng, 0.12, 3)
     gain = (scenes.tint(rng, 0.18) * exposure / scenes.brightness(table)).astype(np.float32)

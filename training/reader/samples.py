@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from training.reader.generate import SIDE
+from training.reader.processing import processed
 from training.reader.textures import spread
 from training.reader.tracer import Array, Random
 from vision import networks
@@ -76,7 +77,7 @@ class Scenes:
             x, y = rng.integers(400, size=2)
             grain = self.grain[y : y + len(picture), x : x + len(picture)]
             picture = cv2.addWeighted(picture, 1, grain, spread(rng, 1, 7), 0, dtype=cv2.CV_8U)
-        return picture
+        return processed(rng, picture)
 
     def patch(self) -> tuple[Array, Array, Array]:
         """Return a picture for the finder, its three target maps, and how much each cell counts."""

@@ -51,6 +51,19 @@ def mould(rng: Random) -> Array:
     return die
 
 
+def any_mould(rng: Random) -> Array:
+    """Draw a die's shape from a wider range than the game's dice may have."""
+    die = mould(rng)
+    if rng.random() < 0.25:  # the rows of the 6 are close together
+        die["six_spread"] = max(rng.uniform(0.55, 0.8), 1.15 * die["pip_radius"] / die["spread"])
+    if rng.random() < 0.12:
+        die["pip_radius"] = die["one_radius"] = rng.uniform(0.05, 0.075)
+    if rng.random() < 0.25:
+        die["sink"], die["gloss"] = spread(rng, 0.03, 0.25), rng.uniform(0.9, 1)
+    die["glow"] = rng.uniform(0.2, 0.7) * (rng.random() < 0.25)
+    return die
+
+
 def _gold(rng: Random) -> Array:
     return paint(rng.uniform(0.09, 0.14), rng.uniform(0.4, 0.75), rng.uniform(0.75, 1))
 

@@ -6,7 +6,7 @@
 typedef struct { float x, y, z; } V;
 typedef struct {
     V at, axis[3], half, colour, vein, pip, accent;
-    float round, sphere, pipped, marble, gloss, clear, dimple, metal, ring, lip, waves;
+    float round, sphere, pipped, marble, gloss, clear, dimple, metal, ring, lip, waves, sink, glow;
     float pip_radius, one_radius, spread, six_spread, straight_two, mirrored, accent_four;
 } Solid;
 typedef struct { V at, colour; float size; } Lamp;
@@ -175,6 +175,8 @@ static V shade_solid(const Stage *g, const Solid *s, const Lit *lit, V p, V ray,
         float r = nearest_pip(s, q, &number, &offset), paint = ramp(1.05f, .92f, r);
         if (number == 1 && s->ring > 0) albedo = mix(albedo, s->vein, ramp(.3f, .1f, fabsf(r - s->ring)));
         n = unit(along(n, (V){.6f, -.6f, .5f}, s->waves * (grain - .5f)));
+        if (s->sink > 0 && r > 1)  /* plastic shrinks as it cools: the face dips around each pip */
+            n = unit(along(n, offset, s->sink * sinf((r - 1) * 1.5f) / r));
         if (r < 1.15f + s->lip) {
             V ink = number == 1 || (number == 4 && s->accent_four > 0) ? s->accent : s->pip;
             n = unit(along(n, offset, -s->dimple * ramp(1.15f + s->lip, 1, r)));
@@ -183,7 +185,10 @@ static V shade_solid(const Stage *g, const Solid *s, const Lit *lit, V p, V ray,
             rough += .3f * paint * s->metal;
         }
     }
-    return shade(g, lit, p, outward(s, n), ray, albedo, shine, rough, floor);
+    V seen = shade(g, lit, p, outward(s, n), ray, by(albedo, 1 - s->glow), shine, rough, floor);
+    if (s->glow <= 0) return seen;
+    /* Light spreads inside milky plastic, so that the sides are nearly as bright as the top. */
+    return add(seen, shade(g, lit, p, (V){0, 0, 1}, ray, by(albedo, s->glow), (V){0, 0, 0}, 1, floor));
 }
 
 static V shade_rim(const Stage *g, const Lit *lit, V p, V ray, V floor, float grain) {

@@ -22,7 +22,7 @@ def _struct(vectors: str, numbers: str, middle: list[Any] | None = None) -> np.d
 
 SOLID = _struct(
     "at axes half colour vein pip accent",
-    "round sphere pipped marble gloss clear dimple metal ring lip waves "
+    "round sphere pipped marble gloss clear dimple metal ring lip waves sink glow "
     "pip_radius one_radius spread six_spread straight_two mirrored accent_four",
 )
 STAGE = _struct(
