@@ -16,9 +16,10 @@ from vision.colours import SURE_MARGIN, Lights, Named
 from vision.faces import Face, Upright
 from vision.finding import Spot
 from vision.following import followed
+from vision.hands import HAND_AREA, has_patch, shows_a_hand
 from vision.judging import read_faces
 from vision.looks import USUAL, looks_of
-from vision.networks import FINDER_EDGE, STRIDE, Array
+from vision.networks import FINDER_EDGE, Array
 from vision.profile import Profile
 from vision.pyramid import Pyramid, shrink
 from vision.reading import COLOURS, Picture, Problem, Reading, SeenDie, Trouble
@@ -28,7 +29,6 @@ from vision.tray import Change, Tray
 _USUAL_TILT = 0.12  # a sine that a flat die may seem to have
 _TILT_WEIGHT = 10  # what more than that is worth, in logits
 _QUICK_EDGE = 13  # where the size is known, the finder can work near its lower limit
-_HAND_AREA = 3.0  # in die faces
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ def warm_up() -> None:
 
 def _survey_any_table(pyramid: Pyramid, *troubles: Trouble) -> _Survey:
     sweep = find_faces(pyramid)
-    if _has_patch(sweep.hand > 0.55, 3 * _HAND_AREA * (FINDER_EDGE / STRIDE) ** 2):
+    if shows_a_hand(pyramid, sweep.hand):
         troubles = (*troubles, Trouble.HAND)
     return _Survey(sweep.faces, list(troubles), Lights.unknown(), disputed=sweep.disputed)
 
@@ -105,13 +105,13 @@ def _survey_tray(pyramid: Pyramid, profile: Profile, expect: Sequence[str] | Non
     spots = found.spots + [_above(spot, profile) for spot in found.spots if _is_steep(spot, profile)]
     faces = read_faces(pyramid, spots, profile.upright)
     beside, sizes = change.beside(faces), [face.size / profile.die_size for face in faces if face.sure]
-    hand_area = _HAND_AREA * (profile.die_size * tray.floor.shape[1] / pyramid.width) ** 2
+    hand_area = HAND_AREA * (profile.die_size * tray.floor.shape[1] / pyramid.width) ** 2
     troubles = [Trouble.DARK] if change.gain.max() < 0.3 else []
-    if _has_patch((cv2.resize(found.hand, tray.floor.shape[::-1]) > 0.6) & beside.differs, hand_area):
+    if has_patch((cv2.resize(found.hand, tray.floor.shape[::-1]) > 0.6) & beside.differs, hand_area):
         troubles.append(Trouble.HAND)
     elif beside.moved or (len(sizes) > 2 and not 0.75 < median(sizes) < 1.3):
         troubles.append(Trouble.CAMERA_MOVED)
-    elif _has_patch(beside.recoloured, hand_area):
+    elif has_patch(beside.recoloured, hand_area):
         troubles.append(Trouble.HAND)
     return _Survey(_plausible(faces, profile, change), troubles, Lights.near(change.gain), profile, change)
 
@@ -145,14 +145,6 @@ def _widened(pyramid: Pyramid, survey: _Survey) -> _Survey:
     faces = _plausible(read_faces(pyramid, new[:12], profile.upright), profile, change)
     faces = [face for face in faces if all(face.distance(old) > 0.6 * old.size for old in survey.faces)]
     return replace(survey, faces=survey.faces + faces)
-
-
-def _has_patch(mask: Array, area: float) -> bool:
-    """Whether one patch is larger than this, without its threads."""
-    if np.count_nonzero(mask) <= area:
-        return False
-    solid = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-    return bool(cv2.connectedComponentsWithStats(solid)[2][1:, cv2.CC_STAT_AREA].max(initial=0) > area)
 
 
 def _conclude(
