@@ -28,6 +28,7 @@ from vision.tray import Change, Tray
 
 _USUAL_TILT = 0.12  # a sine that a flat die may seem to have
 _TILT_WEIGHT = 10  # what more than that is worth, in logits
+_LIGHT_DIMMED, _LIGHT_OFF = 0.7, 0.3  # as shares of the set-up's brightness
 _QUICK_EDGE = 13  # where the size is known, the finder can work near its lower limit
 
 
@@ -106,7 +107,7 @@ def _survey_tray(pyramid: Pyramid, profile: Profile, expect: Sequence[str] | Non
     faces = read_faces(pyramid, spots, profile.upright)
     beside, sizes = change.beside(faces), [face.size / profile.die_size for face in faces if face.sure]
     hand_area = HAND_AREA * (profile.die_size * tray.floor.shape[1] / pyramid.width) ** 2
-    troubles = [Trouble.DARK] if change.gain.max() < 0.3 else []
+    troubles = []
     if has_patch((cv2.resize(found.hand, tray.floor.shape[::-1]) > 0.6) & beside.differs, hand_area):
         troubles.append(Trouble.HAND)
     elif beside.moved or (len(sizes) > 2 and not 0.75 < median(sizes) < 1.3):
@@ -176,7 +177,7 @@ def _conclude(
         problems.append(Problem(Trouble.DOUBTFUL_NUMBER))
     if not dice and not expect:
         problems.append(Problem(Trouble.MISSING))
-    if quality.is_dark(pyramid):
+    if _is_dark(pyramid, survey):
         problems.append(Problem(Trouble.DARK))
     elif Trouble.HAND not in survey.troubles and quality.is_blurred(picture, faces):
         problems.append(Problem(Trouble.BLURRED))
@@ -184,6 +185,14 @@ def _conclude(
     return Reading(
         tuple(dice), tuple(sorted(dict.fromkeys(problems), key=lambda p: list(Trouble).index(p.kind)))
     )
+
+
+def _is_dark(pyramid: Pyramid, survey: _Survey) -> bool:
+    """The set-up fixed the exposure for the dice, so a black tray is rightly dark while it is empty."""
+    if survey.change is None:
+        return quality.is_dark(pyramid)
+    light = survey.change.gain.max()
+    return bool(light < _LIGHT_OFF or (light < _LIGHT_DIMMED and quality.is_dark(pyramid)))
 
 
 def _names(

@@ -60,17 +60,19 @@ def test_an_overruled_flaw_gives_a_profile_that_reads_and_can_be_saved(pictures,
     assert numbers(Reader(Profile.load(tmp_path / "profile.json")).read(thrown(3), COLOURS)) == NUMBERS
 
 
-@pytest.mark.parametrize(
-    ("spoil", "cause", "trouble"),
-    [
-        (lambda picture: lit(picture, 0.16), Flaw.DARK, Trouble.DARK),
-        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 3.5), Flaw.BLURRED, Trouble.BLURRED),
-    ],
-)
-def test_a_poor_picture_is_still_doubted_in_play(spoil, cause, trouble):
-    assert refusal(spoil(thrown())) is cause
-    reader = Reader(calibrate(spoil(thrown()), overruled=set(Flaw)))
-    assert trouble in kinds(reader.read(spoil(thrown(2)), COLOURS))
+def test_a_blurred_picture_is_still_doubted_in_play():
+    six, later = (cv2.GaussianBlur(thrown(seed), (0, 0), 3.5) for seed in (1, 2))
+    assert refusal(six) is Flaw.BLURRED
+    assert Trouble.BLURRED in kinds(Reader(calibrate(six, overruled=set(Flaw))).read(later, COLOURS))
+
+
+def test_a_dim_room_is_dark_in_play_only_if_it_gets_dimmer():
+    assert refusal(lit(thrown(), 0.16)) is Flaw.DARK
+    reader = Reader(calibrate(lit(thrown(), 0.16), overruled=set(Flaw)))
+    reading = reader.read(lit(thrown(2), 0.16), COLOURS)
+    assert numbers(reading) == NUMBERS
+    assert Trouble.DARK not in kinds(reading)
+    assert Trouble.DARK in kinds(reader.read(lit(thrown(2), 0.08), COLOURS))
 
 
 def test_what_the_empty_tray_shows_too_is_not_taught():

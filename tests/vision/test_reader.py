@@ -23,6 +23,7 @@ from tests.vision.pictures import (
     without,
 )
 from vision import layouts, networks
+from vision.calibration import calibrate
 from vision.reader import Reader
 from vision.reading import COLOURS, Problem, Trouble
 
@@ -137,6 +138,14 @@ def test_a_spoilt_picture_is_named_and_never_taken(spoil, trouble):
     reading = READER.read(spoil(thrown()), COLOURS)
     assert kinds(reading)[0] is trouble
     assert not reading.sure
+
+
+@pytest.mark.parametrize(("light", "dark"), [(1, False), (0.8, False), (0.5, True), (0, True)])
+def test_an_empty_black_tray_is_dark_only_if_the_light_has_gone_down(light, dark):
+    black = np.minimum(EMPTY, 36)
+    six = np.where((cv2.absdiff(thrown(), EMPTY).max(2) > 12)[..., None], thrown(), black)
+    reading = Reader(calibrate(six, black)).read(noisy(lit(black, light), 1, 1), COLOURS)
+    assert kinds(reading)[0] is (Trouble.DARK if dark else Trouble.MISSING)
 
 
 def test_a_nudged_tray_has_not_moved():
