@@ -11,9 +11,9 @@ import numpy as np
 from tqdm import trange
 
 from training.reader.generate import scene
+from vision.classification import read_faces
+from vision.detection import Candidate
 from vision.faces import SURE_NUMBER
-from vision.finding import Spot
-from vision.judging import read_faces
 from vision.pyramid import Pyramid
 
 _UNTRAINED_SEED = 2 * 10**9
@@ -27,13 +27,14 @@ def main() -> None:
     for n in trange(parser.parse_args().scenes, leave=False, disable=None):
         picture, dice, _ = scene(np.random.default_rng([_UNTRAINED_SEED, n]))
         for die in dice[(dice["visible"] == 1) & (dice["cocked"] == 0)]:
-            spot = Spot(complex(*die["at"]), math.sqrt(abs(np.linalg.det(die["axes"]))))
-            for face in read_faces(Pyramid(picture), [spot]):
-                judged = face.chances.index(max(face.chances)) + 1
-                agrees = face.pips.allows(judged)
-                rows.append((max(face.chances), agrees, face.borderline, judged != die["value"]))
+            candidate = Candidate(complex(*die["at"]), math.sqrt(abs(np.linalg.det(die["axes"]))))
+            for face in read_faces(Pyramid(picture), [candidate]):
+                value = face.chances.index(max(face.chances)) + 1
+                agrees = face.pips.allows(value)
+                rows.append((max(face.chances), agrees, face.borderline, value != die["value"]))
     chance, agreed, borderline, wrong = (np.array(column) for column in zip(*rows, strict=True))
-    print(f"{len(rows)} flat dice in full view\nleast chance | judge alone: asked, wrong | with the layouts")
+    print(f"{len(rows)} flat dice in full view")
+    print("least chance | classifier alone: asked, wrong | with the layouts")
     for least in (0, 0.8, 0.9, SURE_NUMBER, 0.995):
         sure = (chance >= least, (chance >= least) & agreed)
         print(f"{least:12} | " + " | ".join(f"{1 - s.mean():.1%}, {(s & wrong).sum()}" for s in sure))

@@ -33,8 +33,8 @@ class NumberReader(Reader):
     """Reads with a profile, but calls every die white: a series' dice are not six different colours."""
 
     def read(self, picture: Picture, expect: Sequence[str] | None = None) -> Reading:
-        def white(costs: np.ndarray, *_: object) -> list[colours.Named]:
-            return [colours.Named("white", math.inf)] * costs.shape[1]
+        def white(costs: np.ndarray, *_: object) -> list[colours.Naming]:
+            return [colours.Naming("white", math.inf)] * costs.shape[1]
 
         with mock.patch.object(colours, "name_in_glare", white):
             reading = super().read(picture, expect)

@@ -8,14 +8,18 @@ import cv2
 import numpy as np
 
 from vision import exposure, quality
+from vision.any_table import find_faces
 from vision.faces import Face
 from vision.pyramid import Pyramid
 from vision.reading import Aim, Picture
-from vision.sweep import find_faces
 
 _SMALLEST = 28  # pixels along a die's edge, with some to spare for the far end of the tray
 _LEAST_ROOM = 5  # dice side by side across the picture
 _MOST_LEAN = 0.62  # that of a camera about 30° off vertical
+_DARK_MARGIN = 1.6  # the evening's light will be dimmer than the set-up's
+_WHITE, _NEARLY_WHITE = 250, 245  # of 255, in all three colours
+_MOST_WHITE = 0.3  # of the picture. More is overexposure, and less may be glare or white dice
+_HOT_SPOT = 0.04  # of the picture: larger than a die at the nearest that is allowed
 
 
 def dice_in(picture: Picture) -> list[Face]:
@@ -27,16 +31,16 @@ def advise(picture: Picture, faces: Sequence[Face] | None = None) -> tuple[Aim, 
     """Return what should be changed, the most pressing first. Nothing means that the view is good."""
     pyramid, faces = Pyramid(picture), dice_in(picture) if faces is None else faces
     small = quality.reduced(picture, 160)
-    burnt = float((small.min(2) >= 250).mean())
+    too_bright = bool((small.min(2) >= _WHITE).mean() > _MOST_WHITE)
     shines = _has_hot_spot(small, faces) or any(face.pips.washed_out for face in faces)
     clipped = exposure.clips(picture, faces)
     wrong = {
-        Aim.TOO_DARK: quality.is_dark(pyramid, margin=1.6),
-        Aim.TOO_BRIGHT: burnt > 0.3,
-        Aim.BURNT_OUT: burnt <= 0.3 and clipped,
+        Aim.TOO_DARK: quality.is_dark(pyramid, _DARK_MARGIN),
+        Aim.TOO_BRIGHT: too_bright,
+        Aim.BURNT_OUT: not too_bright and clipped,
         Aim.NO_DICE: not faces,
         Aim.OUT_OF_FOCUS: quality.is_blurred(picture, faces),
-        Aim.GLARE: burnt <= 0.3 and shines,
+        Aim.GLARE: not too_bright and shines,
     }
     if faces:
         size = float(np.median([face.size for face in faces]))
@@ -50,6 +54,6 @@ def advise(picture: Picture, faces: Sequence[Face] | None = None) -> tuple[Aim, 
 
 def _has_hot_spot(small: Picture, faces: Sequence[Face]) -> bool:
     """Whether a burnt-out patch is too large to be a white die."""
-    burnt = (small.min(2) >= 245).astype(np.uint8)
+    burnt = (small.min(2) >= _NEARLY_WHITE).astype(np.uint8)
     largest = cv2.connectedComponentsWithStats(burnt)[2][1:, cv2.CC_STAT_AREA].max(initial=0)
-    return bool(faces and largest > 0.04 * burnt.size)
+    return bool(faces and largest > _HOT_SPOT * burnt.size)

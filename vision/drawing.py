@@ -23,19 +23,15 @@ def draw(picture: Picture, reading: Reading, names: Mapping[str, str] | None = N
     """Return a copy with each die ringed and labelled in words. A doubtful one gets a question mark."""
     drawn = picture.copy()
     for die in reading.dice:
-        centre, radius, pen = (
-            (round(die.x), round(die.y)),
-            round(die.size * 0.8),
-            max(1, round(die.size / 28)),
-        )
+        centre = round(die.x), round(die.y)
+        radius, pen = round(die.size * 0.8), max(1, round(die.size / 28))
         cv2.circle(drawn, centre, radius, _INK, pen + 2, cv2.LINE_AA)
         cv2.circle(drawn, centre, radius, _SURE if die.sure else _DOUBTFUL, pen, cv2.LINE_AA)
     taken = [(die.x - die.size / 2, die.y - die.size / 2, die.size, die.size) for die in reading.dice]
     for die in reading.dice:
         name = (names or {}).get(die.colour, die.colour) if die.colour else ""
-        taken.append(
-            _label(drawn, die, _ascii(f"{name} {die.value}{'' if die.sure else '?'}".strip()), taken)
-        )
+        text = f"{name} {die.value}{'' if die.sure else '?'}".strip()
+        taken.append(_label(drawn, die, _ascii(text), taken))
     return drawn
 
 
@@ -44,7 +40,7 @@ def _ascii(text: str) -> str:
     return unicodedata.normalize("NFKD", text.replace("ß", "ss")).encode("ascii", "ignore").decode()
 
 
-Box = tuple[float, float, float, float]
+Box = tuple[float, float, float, float]  # left, top, width and height
 
 
 def _overlap(box: Box, other: Box) -> float:
@@ -61,14 +57,8 @@ def _label(picture: Picture, die: SeenDie, text: str, taken: list[Box]) -> Box:
     for across, down in ((0, -1), (0, 1), (1, 0), (-1, 0)):
         x = die.x - width / 2 + across * (die.size * 0.75 + width / 2)
         y = die.y - height / 2 + down * (die.size * 0.75 + height / 2)
-        boxes.append(
-            (
-                max(0, min(x, picture.shape[1] - width)),
-                max(0, min(y, picture.shape[0] - height)),
-                width,
-                height,
-            )
-        )
+        x, y = max(0, min(x, picture.shape[1] - width)), max(0, min(y, picture.shape[0] - height))
+        boxes.append((x, y, width, height))
     box = min(boxes, key=lambda box: sum(_overlap(box, other) for other in taken))
     left, top = round(box[0]), round(box[1])
     cv2.rectangle(picture, (left, top), (left + width, top + height), _SURE if die.sure else _DOUBTFUL, -1)

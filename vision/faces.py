@@ -1,4 +1,4 @@
-"""A die's top face: where it is, and what the networks and the pip layouts make of it."""
+"""A die's top face: where it is, and what the classifier and the pip layouts make of it."""
 
 from __future__ import annotations
 
@@ -10,53 +10,76 @@ from functools import cached_property
 from statistics import fmean
 
 from vision import layouts, networks
-from vision.finding import Spot
+from vision.detection import Candidate
 from vision.pyramid import Edges, dot
 
-# Thresholds on the judge's chances. docs/reader.md has the error rates behind them.
-SURE_NUMBER, SURE_DIE, MAYBE_DIE = 0.97, 0.9, 0.25
-SURER_NUMBER, GOOD_FIT = 0.985, 0.7
+# Thresholds on the classifier's chances. docs/reader.md has the error rates behind the first two.
+SURE_NUMBER = 0.97
+_SURER_NUMBER = 0.985  # asked of a number whose pips fit poorly
+_SURE_DIE = 0.9
+_SURE_ONE = 0.99  # as a die: a letter or a stain passes for a single pip more easily than for several
+_SURELY_COVERED = 0.8  # a pip may be hidden
+# Thresholds on the share of a face's pattern that a pip layout explains.
+_GOOD_FIT = 0.7  # as most dice have, and little else
+_GOOD_FIT_OF_A_ONE = 0.65  # one pip is less pattern, so shine and grain count for more
+# What other evidence is worth against the classifier's, in logits.
+_PERFECT_FIT_WEIGHT = 8
+_COVERED_WEIGHT = 2
+_LEAST_CHANCE = 1e-4  # the layouts can outvote the classifier, however sure it is
+
 TURNED_FROM = 0.3  # a die that leans more is shown to the networks with its sides below
-_LAYOUT_WEIGHT = 8  # what a perfect fit of the pips is worth, in logits
 
 
 @dataclass(frozen=True, eq=False)
 class Face:
-    """`edges` are in pixels. `lean` points from it to the bottom face, in edges: 0 is from above."""
+    """What may be a die's top face, as seen in one view or several.
+
+    `edges` are in pixels. `lean` points from it to the bottom face, in edges: 0 is from above.
+    `outputs` has the classifier's for each view.
+    """
 
     centre: complex
     edges: Edges
     lean: complex
-    verdicts: Sequence[Sequence[float]]  # a network's outputs for each view
+    outputs: Sequence[Sequence[float]]
     pips: layouts.Pips = layouts.UNSEEN
 
     @cached_property
     def size(self) -> float:
+        """The edge of a square with the same area, in pixels."""
         return math.sqrt(abs(dot(self.edges[0] * 1j, self.edges[1])))
+
+    @property
+    def middle(self) -> complex:
+        """The middle of the whole die in the picture, halfway to its bottom face."""
+        return self.centre + self.lean * self.size / 2
 
     @cached_property
     def chances(self) -> list[float]:
         """The chance of each number from 1 to 6, over all views."""
-        views = [_softmax(verdict[networks.VALUES]) for verdict in self.verdicts]
+        views = [_softmax(output[networks.VALUES]) for output in self.outputs]
         return [sum(chances) / len(views) for chances in zip(*views, strict=True)]
 
     def logit(self, flag: int) -> float:
-        verdicts = self.verdicts
-        return verdicts[0][flag] if len(verdicts) == 1 else fmean(verdict[flag] for verdict in verdicts)
+        """Return the mean logit of one of the classifier's flags, such as `networks.COCKED`."""
+        if len(self.outputs) == 1:  # the usual case with a profile, where time counts
+            return self.outputs[0][flag]
+        return fmean(output[flag] for output in self.outputs)
 
     def chance(self, flag: int) -> float:
-        """The chance of one of the judge's flags, such as `networks.COCKED`."""
+        """Return the chance of one of the classifier's flags."""
         return 0.5 + 0.5 * math.tanh(self.logit(flag) / 2)
 
     @cached_property
     def likely(self) -> tuple[int, ...]:
         """The three likeliest numbers, by both methods together."""
         both = zip(self.chances, self.pips.fits, strict=True)
-        scores = [math.log(chance + 1e-4) + _LAYOUT_WEIGHT * fit for chance, fit in both]
+        scores = [math.log(chance + _LEAST_CHANCE) + _PERFECT_FIT_WEIGHT * fit for chance, fit in both]
         return tuple(sorted(range(1, 7), key=lambda number: -scores[number - 1])[:3])
 
     @property
     def value(self) -> int:
+        """The likeliest number."""
         return self.likely[0]
 
     @cached_property
@@ -64,33 +87,35 @@ class Face:
         """Whether this is more likely a die than not, by both methods together."""
         if self.sure and not self.may_be_a_mark:
             return True
-        judged = self.logit(networks.IS_DIE) - 2 * self.chance(networks.COVERED)
-        return judged + _LAYOUT_WEIGHT * min(0, max(self.pips.fits) - 0.7) > 0
+        evidence = self.logit(networks.IS_DIE) - _COVERED_WEIGHT * self.chance(networks.COVERED)
+        return evidence > _PERFECT_FIT_WEIGHT * max(0, _GOOD_FIT - self.pips.best_fit)
 
     @cached_property
     def sure(self) -> bool:
         """Whether this is a die beyond doubt, and its number too."""
-        return self.counted and self.chance(networks.IS_DIE) >= SURE_DIE
+        return self.counted and self.chance(networks.IS_DIE) >= _SURE_DIE
 
     @cached_property
     def counted(self) -> bool:
-        """Whether both methods read the same number, and the judge has no doubt of it."""
-        confident = self.chances[self.value - 1] >= SURE_NUMBER and self.chance(networks.COVERED) < 0.8
-        return confident and self.pips.allows(self.value)
+        """Whether both methods read the same number, and the classifier has no doubt of it."""
+        in_full_view = self.chance(networks.COVERED) < _SURELY_COVERED
+        return in_full_view and self.chances[self.value - 1] >= SURE_NUMBER and self.pips.allows(self.value)
 
     @property
     def borderline(self) -> bool:
         """Whether both methods only just pass this number, as when a pip lies in shade."""
-        return self.chances[self.value - 1] < SURER_NUMBER and self.pips.fits[self.value - 1] < GOOD_FIT
+        return self.chances[self.value - 1] < _SURER_NUMBER and self.pips.fits[self.value - 1] < _GOOD_FIT
 
     @property
     def may_be_a_mark(self) -> bool:
         """Whether this may be a letter or a stain that passes for a single pip."""
-        return self.value == 1 and self.chance(networks.IS_DIE) < 0.99 and max(self.pips.fits) < 0.65
+        vague = self.chance(networks.IS_DIE) < _SURE_ONE and self.pips.best_fit < _GOOD_FIT_OF_A_ONE
+        return self.value == 1 and vague
 
     @property
-    def spot(self) -> Spot:
-        return Spot(self.centre, self.size)
+    def candidate(self) -> Candidate:
+        """The face's place and size alone."""
+        return Candidate(self.centre, self.size)
 
     def distance(self, other: Face) -> float:
         """How far apart two faces' centres are, in pixels."""
@@ -106,13 +131,17 @@ def _softmax(logits: Sequence[float]) -> list[float]:
 
 @dataclass(frozen=True)
 class Upright:
-    """How a flat die leans at each place: `middle + slope × (place − centre)`. The default knows nothing."""
+    """The camera's perspective, as the lean of a flat die at each place in the picture.
+
+    That lean is `middle + slope × (place − centre)`. The default knows nothing.
+    """
 
     centre: tuple[float, float] = (0, 0)
     middle: tuple[float, float] = (0, 0)
     slope: float = 0
 
     def lean(self, place: complex) -> complex:
+        """Return how a flat die leans there."""
         return complex(*self.middle) + self.slope * (place - complex(*self.centre))
 
     def tilt(self, face: Face) -> float:
@@ -120,10 +149,11 @@ class Upright:
         if self is UNKNOWN:
             return 0
         flat = self.lean(face.centre)
-        return abs(face.lean - flat) / math.sqrt(1 + 0.5 * abs(flat) ** 2)
+        foreshortening = math.sqrt(1 + abs(flat) ** 2 / 2)
+        return abs(face.lean - flat) / foreshortening
 
     def turn(self, place: complex) -> complex:
-        """Return the turn that shows a die's sides below its top, as the judge learnt steep views."""
+        """Return the turn that shows a die's sides below its top, as the classifier learnt steep views."""
         lean = self.lean(place)
         return cmath.rect(1, cmath.phase(lean / 1j)) if abs(lean) > TURNED_FROM else 1
 

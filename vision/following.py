@@ -14,6 +14,9 @@ _TURNS = range(-20, 21, 5)  # in degrees. The fine search makes up the steps bet
 _MOST_STRETCH = 0.13  # a slanted camera sees a pushed tray grow or shrink, but no more than this
 _FOUND_AGAIN = 0.5  # the share of the lost edges that must turn up at the new place
 _STILL_IN_SIGHT = 0.8  # the share of the floor that must stay in the picture
+_CHANGED = 0.5  # the share of an edge's strength that must be gone, for it to count as lost
+_TURN_PENALTY = 0.005  # of the match, for each degree: a round tray matches at any turn
+_STAYED = 0.5  # a place has stayed if the old picture fits it with this share of the moved one's error
 _FINE_SEARCH = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-3)
 
 
@@ -23,7 +26,7 @@ def followed(tray: Tray, change: Change) -> Tray:
     if not tray.has_edges or np.vdot(change.edges, marks) >= _IN_PLACE * np.vdot(marks, marks):
         return tray
     # What has stayed, such as the table's grain, says nothing of where the tray went.
-    changed = cv2.blur(abs(change.edges - tray.edges), (3, 3)) > 0.5 * cv2.blur(abs(tray.edges), (3, 3))
+    changed = cv2.blur(abs(change.edges - tray.edges), (3, 3)) > _CHANGED * cv2.blur(abs(tray.edges), (3, 3))
     lost, new = marks * changed, change.edges * changed
     motion = _refined(_roughly(lost, new), change.edges, tray)
     if motion is None:
@@ -51,7 +54,7 @@ def _roughly(lost: Array, new: Array) -> Array:
         motion = cv2.getRotationMatrix2D(middle, degrees, 1)
         _, match, _, place = cv2.minMaxLoc(cv2.matchTemplate(room, _warped(lost, motion), cv2.TM_CCORR))
         motion[:, 2] = 2 * (motion[:, 2] + place - reach)
-        tried.append((match * (1 - abs(degrees) / 200), motion))  # a round tray matches at any turn
+        tried.append((match * (1 - _TURN_PENALTY * abs(degrees)), motion))
     return max(tried, key=lambda each: each[0])[1]
 
 
@@ -68,5 +71,9 @@ def _refined(motion: Array, edges: Array, tray: Tray) -> Array | None:
 def _empty_after(motion: Array, tray: Tray, change: Change) -> Array:
     """Move the empty tray's picture, but for what has stayed in place: the table, and patches of light."""
     moved = _warped(tray.empty, motion, cv2.BORDER_REPLICATE)
-    there, here = (cv2.blur(abs(change.unlike(empty)).sum(2), (5, 5)) for empty in (moved, tray.empty))
-    return np.where((here < 0.5 * there)[..., None], tray.empty, moved)
+
+    def error(empty: Array) -> Array:
+        return cv2.blur(abs(change.difference_from(empty)).sum(2), (5, 5))
+
+    stayed = error(tray.empty) < _STAYED * error(moved)
+    return np.asarray(np.where(stayed[..., None], tray.empty, moved))

@@ -1,4 +1,4 @@
-"""Whether a hand is in the picture, from the finder's map of skin."""
+"""Whether a hand is in the picture, from the detector's map of skin and from what has changed."""
 
 from __future__ import annotations
 
@@ -7,28 +7,44 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from vision.networks import FINDER_EDGE, STRIDE, Array
+from vision.networks import DETECTOR_EDGE, STRIDE, Array
 from vision.pyramid import Pyramid
+from vision.tray import FloorChange, logs_of
 
-HAND_AREA = 3.0  # in die faces: a fingertip or two
-_SKIN = (0.55, 0.8)  # as chances. The second parts a hand from the shaded table beside it
+# In die faces. In a known tray a fingertip or two will do; on any table, small things look like skin.
+_AREA_IN_TRAY, _AREA_ON_ANY_TABLE = 3, 9
+_SKIN_IN_TRAY = 0.6  # as a chance
+_SKIN_ON_ANY_TABLE = (0.55, 0.8)  # the second parts a hand from the shaded table beside it
 _EDGE = 0.17  # a step in log brightness, within a quarter of a die. Shading is softer
 _OUTLINED = 0.72  # the share of a hand's outline that runs along edges. Shaded table has them on one side
 _AROUND = np.ones((3, 3), np.uint8)
 
 
-def shows_a_hand(pyramid: Pyramid, skin: Array) -> bool:
-    """Judge with nothing known of the table. Smooth wood or felt looks like skin, but has no outline."""
-    area = 3 * HAND_AREA * (FINDER_EDGE / STRIDE) ** 2
-    return any(_is_outlined(pyramid, patch) for least in _SKIN for patch in _patches(skin > least, area))
+def on_any_table(pyramid: Pyramid, skin: Array) -> bool:
+    """Whether a patch of skin has an outline. Smooth wood or felt looks like skin, but has none."""
+    area = _AREA_ON_ANY_TABLE * (DETECTOR_EDGE / STRIDE) ** 2
+    patches = (patch for least in _SKIN_ON_ANY_TABLE for patch in _patches(skin > least, area))
+    return any(_is_outlined(pyramid, patch) for patch in patches)
 
 
-def has_patch(mask: Array, area: float) -> bool:
-    """Whether one patch is larger than this, without its threads."""
+def skin_on_floor(skin: Array, floor: FloorChange, die_share: float) -> bool:
+    """Whether there is skin where the empty tray had none. `die_share` is a die's of the picture's width."""
+    is_skin = cv2.resize(skin, floor.differs.shape[::-1]) > _SKIN_IN_TRAY
+    return _is_hand_sized(is_skin & floor.differs, die_share)
+
+
+def thing_on_floor(floor: FloorChange, die_share: float) -> bool:
+    """Whether a glove, a sleeve or anything else as large hides the floor."""
+    return _is_hand_sized(floor.recoloured, die_share)
+
+
+def _is_hand_sized(mask: Array, die_share: float) -> bool:
+    area = _AREA_IN_TRAY * (die_share * mask.shape[1]) ** 2
     return next(_patches(mask, area), None) is not None
 
 
 def _patches(mask: Array, area: float) -> Iterator[Array]:
+    """Yield each patch that is larger than this without its threads."""
     if np.count_nonzero(mask) > area:
         solid = cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, _AROUND)
         _, labels, figures, _ = cv2.connectedComponentsWithStats(solid)
@@ -39,7 +55,7 @@ def _patches(mask: Array, area: float) -> Iterator[Array]:
 def _is_outlined(pyramid: Pyramid, patch: Array) -> bool:
     """The picture's border is no part of an outline: an arm comes in over it."""
     rows, columns = patch.shape
-    logs = cv2.GaussianBlur(np.log(pyramid.shrunk(2 * columns, 2 * rows) + np.float32(12)), (3, 3), 0)
+    logs = cv2.GaussianBlur(logs_of(pyramid.shrunk(2 * columns, 2 * rows)), (3, 3), 0)
     steps = cv2.morphologyEx(logs, cv2.MORPH_GRADIENT, _AROUND).max(2)
     near_an_edge = cv2.dilate(steps, _AROUND, iterations=3)[::2, ::2] > _EDGE
     outline = patch > cv2.erode(patch, _AROUND)

@@ -15,7 +15,8 @@ MOST_KEPT = 200  # an SD card is small
 
 def keep(folder: Path, picture: Picture, reading: Reading, corrected: Mapping[str, int]) -> Path:
     """Save the picture, and beside it what was read and what was right. Only the newest are kept."""
-    numbers = sorted(int(p.stem[6:]) for p in folder.glob("throw-*.png") if p.stem[6:].isdecimal())
+    names = (path.stem.removeprefix("throw-") for path in folder.glob("throw-*.png"))
+    numbers = sorted(int(name) for name in names if name.isdecimal())
     path = _path(folder, max(numbers, default=0) + 1)  # numbered, since a Pi's clock may be wrong
     save_photo(path, picture)
     note = {

@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from vision.networks import Array
+from vision.networks import Array, sigmoid
 
 SIDE = 24
 Colour = tuple[float, float, float]  # blue, green and red, from 0 to 1, as the camera encodes them
@@ -32,10 +32,22 @@ _VARIANTS = [
     [(x * 0.85, y * 1.08) for x, y in _SIX],
     [(x * 0.62, y) for x, y in _SIX],
 ]
-_ODD = 1.0  # of the contrast between pips and body
+_PIP_OFFSETS = (0.195, 0.225, 0.255, 0.29)  # of the outer pips from the middle, in die edges
+_PIP_RADII = (0.07, 0.1)
+_RADII_OF_A_ONE = (*_PIP_RADII, 0.14, 0.19)  # many makers paint it larger
+_SHIFTS = (-0.035, 0, 0.035)  # in die edges: the classifier's centre is this exact
+_SHARP = 0.02  # the templates' blur, in die edges
+_BLURS = np.array([0.055, 0.07], np.float32)  # at the second, the pips of a 6 run together
 _BASIS = 96  # so many patterns make up 97% of any template, and matching them takes a third of the time
-_SHIFTS = (-0.035, 0, 0.035)
-_BLURS = np.array([0.055, 0.07], np.float32)  # in die edges: at the second, the pips of a 6 run together
+
+_LEAST_FIT = 0.2  # noise and cloth fit some layout about this well
+_ODD_MIDDLE = 1.0  # of the contrast between pips and body
+_LEAST_HUE_PATTERN = 0.1  # as a sum of squares: a grey die's hues are noise, and must not fit well
+_INSIDE_PIP, _OUTSIDE_PIP = -0.01, 0.05  # in die edges from a pip's outline, clear of its blur
+_BODY_RANKS = (1 / 6, 0.6)  # darkest first. Below lie the pips' fringes, and above lies glare
+# As tones from 0 to 1.
+_PALE_BODY, _LIGHT_PAINT, _BURNT_OUT = 0.6, 0.55, 0.85
+_GREY = 0.85  # the weakest colour against the strongest
 
 _STEPS = ((np.arange(SIDE) + 0.5) / SIDE - 0.5).astype(np.float32)
 _X, _Y = np.meshgrid(_STEPS, _STEPS)
@@ -47,7 +59,10 @@ _MIDDLE = np.hypot(*_POINTS.T) < 0.14
 
 @dataclass(frozen=True)
 class Pips:
-    """`fits` is the share of the face's pattern that each number explains."""
+    """How the pip layouts fit a face, and the colours that the best one shows.
+
+    `fits` is the share of the face's pattern that each number explains.
+    """
 
     fits: tuple[float, ...]
     body: Colour
@@ -56,23 +71,25 @@ class Pips:
     odd_middle: bool = False  # the middle pip of a 3 or a 5 is unlike the others, as a blot of glare would be
 
     @property
-    def value(self) -> int:
-        """The number that fits best."""
-        return self.fits.index(max(self.fits)) + 1
+    def best_fit(self) -> float:
+        """The share of the pattern that the best layout explains."""
+        return max(self.fits)
 
     @property
     def washed_out(self) -> bool:
-        """No die has light pips on a pale body, unless it mirrors a lamp."""
-        return min(self.body) > max(0.6, 0.85 * max(self.body)) and min(self.paint[1:]) > 0.55
+        """Whether the face mirrors a lamp: no die has light pips on a pale body otherwise."""
+        pale = min(self.body) > max(_PALE_BODY, _GREY * max(self.body))
+        _, green, red = self.paint  # gold has little blue
+        return pale and min(green, red) > _LIGHT_PAINT
 
     @property
     def burnt_out(self) -> bool:
         """Whether the body is too bright for the camera to show any colour."""
-        return min(self.body) > 0.85
+        return min(self.body) > _BURNT_OUT
 
     def allows(self, value: int) -> bool:
         """Whether this number fits best, and well enough to mean something."""
-        return value == self.value and self.fits[value - 1] > 0.2 and not self.odd_middle
+        return self.fits[value - 1] == self.best_fit > _LEAST_FIT and not self.odd_middle
 
 
 UNSEEN = Pips((0,) * 6, (0, 0, 0), (0, 0, 0), False)
@@ -82,17 +99,19 @@ UNSEEN = Pips((0,) * 6, (0, 0, 0), (0, 0, 0), False)
 def _shading() -> Array:
     """A basis of the smooth changes that light makes across a face."""
     x, y = _POINTS.T
-    return np.asarray(np.linalg.qr(np.column_stack([x * 0 + 1, x, y, x**6, y**6, x**7, y**7]))[0], np.float32)
+    slopes, rounded_edges = [np.ones_like(x), x, y], [x**6, y**6, x**7, y**7]
+    return np.asarray(np.linalg.qr(np.column_stack(slopes + rounded_edges))[0], np.float32)
 
 
 def _pattern(rows: Array) -> Array:
+    """Take the shading out."""
     flat = rows.reshape(-1, len(_POINTS))
     return np.asarray(flat - flat @ _shading() @ _shading().T).reshape(rows.shape)
 
 
 def _templates(outside: Array, blur: Array | float) -> Array:
     """Turn distances from the pips' outlines into patterns of length 1."""
-    patterns = _pattern(1 / (1 + np.exp(np.minimum(1.7 * outside / blur, 30))))
+    patterns = _pattern(sigmoid(-1.7 * outside / blur))  # this sigmoid is nearly a Gaussian blur
     return np.asarray(patterns / np.sqrt((patterns * patterns).sum(-1, keepdims=True)))
 
 
@@ -103,15 +122,16 @@ def _bank() -> tuple[Array, Array, Array, Array]:
     outlines, values = [], []
     for places in sorted(_VARIANTS, key=len):
         count = len(places)
-        spreads = (0.195, 0.225, 0.255, 0.29) if count > 1 else (0,)
-        for spread, turned in itertools.product(spreads, (False, True)[: 1 + (count in (2, 3, 6))]):
-            centres = np.array([(-y, x) if turned else (x, y) for x, y in places], np.float32) * spread
+        offsets, radii = (_PIP_OFFSETS, _PIP_RADII) if count > 1 else ((0,), _RADII_OF_A_ONE)
+        turns = (False, True) if count in (2, 3, 6) else (False,)
+        for offset, turned in itertools.product(offsets, turns):
+            centres = np.array([(-y, x) if turned else (x, y) for x, y in places], np.float32) * offset
             away = np.min([np.hypot(shifted[..., 0] - x, shifted[..., 1] - y) for x, y in centres], axis=0)
-            for radius in (0.07, 0.1) if count > 1 else (0.07, 0.1, 0.14, 0.19):
+            for radius in radii:
                 outlines.append(away - radius)
                 values += [count] * len(away)
     outside = np.vstack(outlines).astype(np.float32)
-    templates = _templates(outside, 0.02)
+    templates = _templates(outside, _SHARP)
     basis = np.linalg.eigh(templates.T @ templates)[1][:, -_BASIS:].copy()
     mixtures = basis.T @ templates.T
     return basis, mixtures / np.linalg.norm(mixtures, axis=0), outside, np.searchsorted(values, range(1, 7))
@@ -124,34 +144,43 @@ def fit(squares: Sequence[Array]) -> list[Pips]:
     basis, templates, outside, starts = _bank()
     colours = np.array(squares).reshape(-1, SIDE**2, 3).transpose(0, 2, 1).take(_PIXELS, 2) / np.float32(255)
     patterns = _pattern(colours)
-    # Pips differ from the body in some direction of colour; which one, the fit finds by itself.
     matches = (patterns.reshape(-1, len(_POINTS)) @ basis @ templates).reshape(len(squares), 3, -1)
-    found, there = (matches**2).sum(1), (patterns**2).sum((1, 2))[:, None]
-    # Glare is white. Where the pips fit better with all grey left out, that fit counts.
-    grey_found, grey_there = matches.sum(1) ** 2 / 3, (patterns.sum(1) ** 2).sum(1)[:, None] / 3
-    explained, by_hue = found / (there + 1e-6), (found - grey_found) / (there - grey_there + 0.1)
-    explained = np.where((by_hue.max(1) > explained.max(1))[:, None], by_hue, explained)
-    fits, best = np.maximum.reduceat(explained, starts, axis=1), outside[explained.argmax(1)]
+    explained = _explained(patterns, matches)
+    fits = np.maximum.reduceat(explained, starts, axis=1)
+    best = outside[explained.argmax(1)]
     by_blur = ((_templates(best[:, None], _BLURS[:, None]) @ patterns.transpose(0, 2, 1)) ** 2).sum(2)
-    pips = best < -0.01
+    soft = by_blur[:, 1] > by_blur[:, 0]
+    pips = best < _INSIDE_PIP
     means = _means(colours, [_darker_body(colours, best), pips, pips & _MIDDLE, pips & ~_MIDDLE])
-    return list(map(_describe, fits.tolist(), means, (by_blur[:, 1] > by_blur[:, 0]).tolist()))
+    return list(map(_describe, fits.tolist(), means, soft.tolist()))
+
+
+def _explained(patterns: Array, matches: Array) -> Array:
+    """Return the share of each face's pattern that each template explains, in whatever colour its pips have.
+
+    Glare is white. So where a face fits better with all grey left out, that fit counts.
+    """
+    found, total = (matches**2).sum(1), (patterns**2).sum((1, 2))[:, None]
+    grey_found, grey_total = matches.sum(1) ** 2 / 3, (patterns.sum(1) ** 2).sum(1)[:, None] / 3
+    in_full = found / (total + 1e-6)
+    by_hue = (found - grey_found) / (total - grey_total + _LEAST_HUE_PATTERN)
+    return np.asarray(np.where((by_hue.max(1) > in_full.max(1))[:, None], by_hue, in_full))
 
 
 def _describe(fits: list[float], means: list[list[float]], soft: bool) -> Pips:
     body, paint, middle, outer = means
-    odd = fits.index(max(fits)) + 1 in (3, 5) and math.dist(middle, outer) > _ODD * math.dist(body, outer)
+    has_both = fits.index(max(fits)) + 1 in (3, 5)
+    odd = has_both and math.dist(middle, outer) > _ODD_MIDDLE * math.dist(body, outer)
     return Pips(tuple(fits), (body[0], body[1], body[2]), (paint[0], paint[1], paint[2]), soft, odd)
 
 
 def _darker_body(colours: Array, outside: Array) -> Array:
     """Glare only adds light, so the darker half of the body is nearer its true colour."""
-    body = outside > np.minimum(0.05, outside.max(1, keepdims=True) / 4)
+    body = outside > np.minimum(_OUTSIDE_PIP, outside.max(1, keepdims=True) / 4)
     levels = np.where(body, colours.min(1), np.inf)
     ranked, faces, counts = np.sort(levels), np.arange(len(body)), body.sum(1)
-    return np.asarray(
-        (levels >= ranked[faces, counts // 6, None]) & (levels <= ranked[faces, counts * 3 // 5, None])
-    )
+    darkest, lightest = (ranked[faces, (counts * rank).astype(int), None] for rank in _BODY_RANKS)
+    return np.asarray((levels >= darkest) & (levels <= lightest))
 
 
 def _means(colours: Array, parts: list[Array]) -> list[list[list[float]]]:

@@ -14,7 +14,7 @@ from vision.networks import DARKEST, SWATCH, SWATCH_SPAN, Array
 from vision.pyramid import Pyramid
 
 BRIGHTEST = 3.0  # an overexposed die is brighter than the picture's white, which is 1
-ERRORS = networks.FINDINGS - networks.TONES.stop
+ERRORS = networks.ESTIMATOR_OUTPUTS - networks.TONES.stop
 # In logs: how far a die's own place is in shade or sun, in warmer light, or otherwise unlike the rest.
 _SHADE, _WARMTH = 0.15 * np.ones(4), 0.025 * np.array([-1.2, 0, 0.8, 0.8])
 _OTHERWISE = np.array([0.014, 0.014, 0.014, 0.1])
@@ -22,16 +22,19 @@ _OTHERWISE = np.array([0.014, 0.014, 0.014, 0.1])
 
 @dataclass(frozen=True)
 class Look:
-    """A die's body, the red of its pips, which tells gold from black, and the colourist's errors of both."""
+    """A die's colours, and how exactly they are known.
+
+    `paint` is the red of its pips, which tells gold from black. `error` is as the colour estimator gives it.
+    """
 
     body: Colour
     paint: float
     error: tuple[float, ...]
 
     @classmethod
-    def roughly(cls, body: Colour, paint: float, off: float, paint_off: float = 0.25) -> Look:
-        """Return a look that the colourist didn't give. Each colour of its body may be off by so much."""
-        own = (*(off / (part + DARKEST) for part in body), paint_off)
+    def roughly(cls, body: Colour, paint: float, body_error: float, paint_error: float = 0.25) -> Look:
+        """Return a look that no network gave. `body_error` is of each tone, and `paint_error` of its log."""
+        own = (*(body_error / (tone + DARKEST) for tone in body), paint_error)
         return cls(body, paint, own + (0,) * (ERRORS - len(own)))
 
     @property
@@ -45,6 +48,7 @@ class Look:
         return Look((blue, green, red), paint, self.error)
 
 
+# The game's dice in white light, for naming them before a set-up. `_GUESSED` is the error of each tone.
 _BLACK, _GOLD, _GUESSED = 0.15, 0.7, 0.055
 USUAL: Mapping[str, Sequence[Look]] = {
     "white": [Look.roughly((0.78, 0.8, 0.81), _BLACK, _GUESSED)],
@@ -57,27 +61,26 @@ USUAL: Mapping[str, Sequence[Look]] = {
 
 
 def looks_of(pyramid: Pyramid, faces: Sequence[Face]) -> list[Look]:
-    """Ask the colourist about one face or more."""
+    """Estimate the colours of one face or more."""
     swatches = [
         pyramid.cut(face.centre, (face.edges[0] * SWATCH_SPAN, face.edges[1] * SWATCH_SPAN), SWATCH)
         for face in faces
     ]
-    inputs, medians = networks.colourist_input(np.array(swatches))
-    found = networks.run("colourist", inputs).reshape(len(faces), -1)
-    tones = (np.exp(found[:, networks.TONES] + medians) - DARKEST).clip(0, BRIGHTEST).tolist()
+    inputs, medians = networks.colour_estimator_input(np.array(swatches))
+    outputs = networks.run("colour_estimator", inputs).reshape(len(faces), -1)
+    tones = (np.exp(outputs[:, networks.TONES] + medians) - DARKEST).clip(0, BRIGHTEST).tolist()
+    errors = outputs[:, networks.TONES.stop :].tolist()
     return [
         Look((blue, green, red), paint, tuple(error))
-        for (blue, green, red, paint), error in zip(
-            tones, found[:, networks.TONES.stop :].tolist(), strict=True
-        )
+        for (blue, green, red, paint), error in zip(tones, errors, strict=True)
     ]
 
 
-def tones_and_doubts(looks: Sequence[Look]) -> tuple[Array, Array]:
+def tones_and_covariances(looks: Sequence[Look]) -> tuple[Array, Array]:
     """Return the looks' tones, and the covariances of their logs from place to place in a tray."""
     rows = np.array([(*look.body, look.paint, *look.error) for look in looks])
     tones = rows[:, networks.TONES]
-    shared = np.empty((len(rows), 4, 5))
+    shared = np.empty((len(rows), 4, 5))  # how each tone follows three errors, shade, and warmth
     shared[..., :3] = rows[:, networks.SHARED_ERROR].reshape(-1, 4, 3)
     following = tones / (tones + DARKEST)  # the log of a dark tone follows the light less
     shared[..., 3], shared[..., 4] = following * _SHADE, following * _WARMTH

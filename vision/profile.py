@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import json
-import math
 import os
 import tempfile
 from collections.abc import Iterable, Mapping
@@ -24,16 +23,21 @@ from vision.tray import Tray
 FORMAT, VERSION = "clever-cubed-profile", 2
 SIDES = ("left", "right", "top", "bottom")
 SMALLEST_READABLE = 10  # pixels along a die's edge: the pips of a smaller one run together
+_SAME_SHAPE = 0.02  # a camera's modes for one view differ by a few rows
+_VERSION_1_ERROR = 0.03  # of each tone: version 1 measured colours with the shine on them
 _MOST_BYTES, _MOST_SIDE = 8_000_000, 100_000
 
 
 class ProfileError(Exception):
-    """A profile can't be read or written. The text names the file and the cause."""
+    """The failure to read or write a profile. The text names the file and the cause."""
 
 
 @dataclass(frozen=True)
 class Profile:
-    """Lengths are pixels of a picture of `width` × `height`. Each colour's first look is the taught one."""
+    """What the set-up learnt: the dice's size and colours, the camera's perspective, and the empty tray.
+
+    Lengths are pixels of a picture of `width` × `height`. Each colour's first look is the taught one.
+    """
 
     width: int
     height: int
@@ -50,7 +54,7 @@ class Profile:
     def fits(self, picture: Picture) -> bool:
         """Whether the picture has the set-up's proportions, at any resolution that shows dice."""
         zoom = picture.shape[1] / self.width
-        same_shape = abs(picture.shape[0] / self.height / zoom - 1) < 0.02
+        same_shape = abs(picture.shape[0] / self.height / zoom - 1) < _SAME_SHAPE
         return bool(same_shape and self.die_size * zoom >= SMALLEST_READABLE)
 
     def scaled_to(self, picture: Picture) -> Profile:
@@ -108,10 +112,10 @@ def _document(path: Path) -> dict[str, Any]:
             content = file.read(_MOST_BYTES + 1)
     except OSError as error:
         raise ProfileError(f"{path}: can't be read: {error.strerror}") from error
-    if not content.strip() or len(content) > _MOST_BYTES:
-        raise ValueError(
-            f"the file is over {_MOST_BYTES // 10**6} MB" if content.strip() else "the file is empty"
-        )
+    if not content.strip():
+        raise ValueError("the file is empty")
+    if len(content) > _MOST_BYTES:
+        raise ValueError(f"the file is over {_MOST_BYTES // 10**6} MB")
     try:
         document = json.loads(content)
     except (ValueError, RecursionError) as error:
@@ -144,10 +148,10 @@ def _describe(profile: Profile) -> dict[str, Any]:
 
 
 def _numbers(name: str, given: Any, count: int, least: float, most: float) -> Any:
-    fine = isinstance(given, list) and len(given) == count
-    if not fine or not all(
-        type(n) in (int, float) and math.isfinite(n) and least <= n <= most for n in given
-    ):
+    def in_range(number: Any) -> bool:
+        return type(number) in (int, float) and least <= number <= most  # which NaN never is
+
+    if not (isinstance(given, list) and len(given) == count and all(map(in_range, given))):
         raise ValueError(f"{name} is out of range")
     return tuple(given)
 
@@ -176,18 +180,17 @@ def _parse(document: dict[str, Any]) -> Profile:
 def _look(name: str, stored: dict[str, Any], version: int) -> Look:
     body = _numbers(name, stored["body"], 3, 0, BRIGHTEST)
     if version == 1:  # it has all three colours of the paint, and no errors
-        return Look.roughly(body, _numbers(name, stored["paint"], 3, 0, 1)[2], 0.03)
+        return Look.roughly(body, _numbers(name, stored["paint"], 3, 0, 1)[2], _VERSION_1_ERROR)
     (paint,) = _numbers(name, [stored["paint"]], 1, 0, BRIGHTEST)
     return Look(body, paint, _numbers(name, stored["error"], ERRORS, -100, 100))
 
 
 def _small_picture(text: str) -> Picture:
     png = base64.b64decode(text)
-    sides = [int.from_bytes(png[at : at + 4]) for at in (16, 20)]
-    whole = (
-        png.startswith(b"\x89PNG") and png.endswith(b"IEND\xaeB`\x82") and all(16 <= n <= 4000 for n in sides)
-    )
-    picture = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR) if whole else None
+    width, height = int.from_bytes(png[16:20]), int.from_bytes(png[20:24])  # checked before decoding
+    whole = png.startswith(b"\x89PNG") and png.endswith(b"IEND\xaeB`\x82")
+    usable = whole and 16 <= width <= 4000 and 16 <= height <= 4000
+    picture = cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_COLOR) if usable else None
     if picture is None:
         raise ValueError("the empty tray's picture is unreadable")
     return np.asarray(picture, np.uint8)

@@ -12,7 +12,10 @@ Edges = tuple[complex, complex]
 
 
 class Pyramid:
-    """Halving is far quicker than OpenCV's general area filter, and one reading needs many sizes."""
+    """A picture and its halvings, each made when it is first needed.
+
+    Halving is far quicker than OpenCV's general area filter, and one reading needs many sizes.
+    """
 
     def __init__(self, picture: Array) -> None:
         self.picture = picture
@@ -59,4 +62,5 @@ def along(edges: Edges, across: float, down: float) -> complex:
 
 
 def dot(first: complex, second: complex) -> float:
+    """Return the dot product of two directions."""
     return (first * second.conjugate()).real

@@ -14,11 +14,37 @@ from vision.networks import Array
 from vision.pyramid import Pyramid, shrink
 
 DIE_PIXELS = 6  # a die's edge in the small picture of the empty tray
-_NUDGE = 0.7  # in die edges: a tray that is pushed less far than this hasn't moved
+_STANDS_OUT = 0.9  # in die edges: how far beyond the floor the centre of a top face may be seen
+_NOISE_FLOOR = 12  # of 255, added before a log is taken, so that noise in the dark is no change
+_GAIN_FLOOR = 2  # likewise for the light's gain, which a median already guards from noise
+
+# Changes, in log brightness.
+_FAINTEST_DIE = 0.12  # a fainter die is found only when it is missed
+_MORE_THAN_A_SPECK = 0.3  # of 3×3 pixels that have changed so much
+_DIFFERS = 0.1  # more than noise, after smoothing
+_SHADOW_TINT, _SHADOW_TINT_GROWTH = 0.3, 0.45  # a shadow tints the floor so much, and more as it deepens
+_FAINTEST_EDGES = 0.008  # on average. Noise alone has about this much
+_STRONGEST_EDGE = 0.15  # edges are cut off here, or a die would outweigh the rim
+
+# How the tray's edges correlate with the set-up's, from 0 to 1.
 _UNMOVED = 0.9  # edges that match this well in place are not tried elsewhere
-_FAINTEST = 0.12  # in log brightness. A fainter die is found only when it is missed
-_FAINTEST_EDGES = 0.008  # likewise, on average. Noise alone has about this much
-_LOGS = np.log(np.arange(256) + 12).astype(np.float32)
+_NO_MATCH = 0.35  # another view altogether
+_BETTER_MATCH = 0.05  # more than chance gives to stripes and grain
+_NUDGE, _REACH = 0.7, 3  # in die edges: a tray that is pushed less hasn't moved, and none is sought further
+
+# Radii of discs that stand for dice, in die edges: the body alone, with its corners, and with its shadow.
+_BODY, _WITH_CORNERS, _WITH_SHADOW = 0.5, 0.8, 1.0
+# How far the floor may differ from what lies between the dice, in logs.
+_FLOOR_TINT, _FLOOR_TINT_GROWTH, _FLOOR_BRIGHTNESS = 0.07, 0.3, 0.6
+_FLOOR_PERCENTILES = (1, 99)  # crumbs don't count
+
+
+def logs_of(tones: Array) -> Array:
+    """Return the logs of tones from 0 to 255. In them, a change of light is the same step everywhere."""
+    return np.asarray(np.log(tones + np.float32(_NOISE_FLOOR)), np.float32)
+
+
+_LOGS = logs_of(np.arange(256))
 
 
 class Change:
@@ -33,10 +59,11 @@ class Change:
         self.gain = _gain(small[::3, ::3], tray.empty[::3, ::3])
         self._now = cv2.LUT(small, _LOGS)
         self.edges = _edges(self._now)
-        self._unlike = self.unlike(tray.empty)
-        self.strength = cv2.max(*cv2.split(abs(self._unlike))[1:])  # blue is the noisiest
+        self._difference = self.difference_from(tray.empty)
+        _, green, red = cv2.split(abs(self._difference))  # blue is the noisiest
+        self.strength = cv2.max(green, red)
 
-    def unlike(self, empty: Array) -> Array:
+    def difference_from(self, empty: Array) -> Array:
         """Return how much brighter each colour is than in an empty tray under the same light, in logs."""
         return np.asarray(self._now - cv2.LUT(cv2.transform(empty, np.diag(self.gain)), _LOGS))
 
@@ -44,27 +71,32 @@ class Change:
         """Return how much has changed where a face is. What was there in the empty tray is no die."""
         place = (face.centre + (0.5 + 0.5j)) * self.strength.shape[1] / self._picture.shape[1]
         x, y = max(0, int(place.real)), max(0, int(place.imag))
-        return float(self.strength[max(0, y - 3) : y + 4, max(0, x - 3) : x + 4].max(initial=0))
+        half = DIE_PIXELS // 2
+        around = self.strength[max(0, y - half) : y + half + 1, max(0, x - half) : x + half + 1]
+        return float(around.max(initial=0))
 
     def places(self) -> Array:
         """Mark where something may have been put into the tray, or on its rim."""
-        changed = cv2.threshold(self.strength, _FAINTEST, 1, cv2.THRESH_BINARY)[1]
-        return np.asarray((cv2.blur(changed, (3, 3)) > 0.3) & self._tray.surroundings, np.uint8)
+        changed = cv2.threshold(self.strength, _FAINTEST_DIE, 1, cv2.THRESH_BINARY)[1]
+        return np.asarray(
+            (cv2.blur(changed, (3, 3)) > _MORE_THAN_A_SPECK) & self._tray.surroundings, np.uint8
+        )
 
-    def beside(self, faces: Sequence[Face]) -> Beside:
+    def beside(self, faces: Sequence[Face]) -> FloorChange:
         """Tell what has changed apart from these dice."""
-        free = 1 - footprints(self._small, self._picture, faces, 1.0)
-        blue, green, red = cv2.split(cv2.blur(self._unlike, (3, 3)))
+        free = 1 - _footprints(self._small, self._picture, faces, _WITH_SHADOW)
+        blue, green, red = cv2.split(cv2.blur(self._difference, (3, 3)))
         most, least = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
-        differs, recoloured = cv2.max(most, -least) > 0.1, most - least > 0.3 + 0.225 * abs(most + least)
+        differs = cv2.max(most, -least) > _DIFFERS
+        recoloured = most - least > _SHADOW_TINT + _SHADOW_TINT_GROWTH / 2 * abs(most + least)
         floor = free & self._tray.floor
         moved = _moved(self.edges * free, self._tray.edges * free)
-        return Beside(moved, differs & floor, recoloured & floor)
+        return FloorChange(moved, differs & floor, recoloured & floor)
 
 
 @dataclass(frozen=True, eq=False)
-class Beside:
-    """Whether the tray has moved, and where its free floor is unlike the empty one."""
+class FloorChange:
+    """What has changed apart from the dice: whether the tray has moved, and where its floor differs."""
 
     moved: bool
     differs: Array  # in any way, shadows included
@@ -73,7 +105,7 @@ class Beside:
 
 def _gain(now: Array, then: Array) -> Array:
     """Take the medians of brightness and tint apart, or a shadow over half the tray would seem coloured."""
-    ratios = ((now + np.float32(2)) / (then + np.float32(2))).reshape(-1, 3).T
+    ratios = ((now + np.float32(_GAIN_FLOOR)) / (then + np.float32(_GAIN_FLOOR))).reshape(-1, 3).T
     level = ratios.sum(0)
     middle = len(level) // 2
     medians = np.partition(np.vstack([ratios / level, level]), middle)[:, middle]
@@ -98,8 +130,9 @@ class Tray:
         self.has_edges = _has_edges(self.landmarks)  # a bare table has nothing to show its place by
 
     def __eq__(self, other: object) -> bool:
-        same = isinstance(other, Tray) and np.array_equal(self.empty, other.empty)
-        return same and isinstance(other, Tray) and np.array_equal(self.outline, other.outline)
+        if not isinstance(other, Tray):
+            return NotImplemented
+        return np.array_equal(self.empty, other.empty) and np.array_equal(self.outline, other.outline)
 
     def box(self, picture: Array, margin: float) -> tuple[slice, slice]:
         """Return the rows and columns that show the floor, with a margin in pixels."""
@@ -110,25 +143,27 @@ class Tray:
     def holds(self, picture: Array, face: Face) -> bool:
         """Whether a die is in the tray. The rim hides some floor, and a top face stands out beyond it."""
         corners = (self.outline * picture.shape[1::-1]).astype(np.float32)
-        return cv2.pointPolygonTest(corners, (face.centre.real, face.centre.imag), True) > -0.9 * face.size
+        beyond = -cv2.pointPolygonTest(corners, (face.centre.real, face.centre.imag), True)
+        return beyond < _STANDS_OUT * face.size
 
 
 def _grown(mask: Array, pixels: int) -> Array:
     return np.asarray(cv2.dilate(mask, np.ones((2 * pixels + 1,) * 2, np.uint8)))
 
 
-def footprints(small: Array, picture: Array, faces: Sequence[Face], radius: float) -> Array:
+def _footprints(small: Array, picture: Array, faces: Sequence[Face], radius: float) -> Array:
     """Mark the dice of a picture in a smaller one, as discs with a radius in die edges."""
     mask, zoom = np.zeros(small.shape[:2], np.uint8), small.shape[1] / picture.shape[1]
     for face in faces:
-        middle = (face.centre + face.lean * face.size / 2) * zoom
+        middle = face.middle * zoom
         cv2.circle(mask, (int(middle.real), int(middle.imag)), math.ceil(face.size * zoom * radius), (1,), -1)
     return mask
 
 
 def _edges(logs: Array) -> Array:
     level = cv2.transform(logs, np.full((1, 3), 1 / 3))
-    return np.asarray((cv2.GaussianBlur(level, (7, 7), 1) - cv2.blur(level, (9, 9))).clip(-0.15, 0.15))
+    band_pass = cv2.GaussianBlur(level, (7, 7), 1) - cv2.blur(level, (9, 9))
+    return np.asarray(band_pass.clip(-_STRONGEST_EDGE, _STRONGEST_EDGE))
 
 
 def _has_edges(edges: Array) -> bool:
@@ -140,10 +175,10 @@ def _moved(now: Array, then: Array) -> bool:
     best_possible = cv2.norm(now) * cv2.norm(then) + 1e-6
     if not _has_edges(then) or np.vdot(now, then) > _UNMOVED * best_possible:
         return False
-    reach, nudge = 3 * DIE_PIXELS, round(_NUDGE * DIE_PIXELS)
+    reach, nudge = _REACH * DIE_PIXELS, round(_NUDGE * DIE_PIXELS)
     matches = cv2.matchTemplate(np.pad(now, reach), then, cv2.TM_CCORR) / best_possible
     in_place = matches[reach - nudge : reach + nudge + 1, reach - nudge : reach + nudge + 1].max()
-    return bool(in_place < 0.35 or matches.max() > in_place + 0.05)
+    return bool(in_place < _NO_MATCH or matches.max() > in_place + _BETTER_MATCH)
 
 
 def learn_tray(picture: Array, faces: Sequence[Face], empty: Array | None) -> Tray:
@@ -153,11 +188,11 @@ def learn_tray(picture: Array, faces: Sequence[Face], empty: Array | None) -> Tr
     small = shrink(picture, *size)
     if empty is None:
         # Beside the rim its colour is smeared in, so each patch must stay smaller than a hand.
-        bare = cv2.inpaint(small, footprints(small, picture, faces, 0.8), 3, cv2.INPAINT_TELEA)
+        bare = cv2.inpaint(small, _footprints(small, picture, faces, _WITH_CORNERS), 3, cv2.INPAINT_TELEA)
     else:  # under the light in which the colours are learnt
         bare = shrink(empty, *size)
         bare = cv2.transform(bare, np.diag(_gain(small, bare)))
-    return Tray(bare, _outline(bare, footprints(small, picture, faces, 0.5)))
+    return Tray(bare, _outline(bare, _footprints(small, picture, faces, _BODY)))
 
 
 def _outline(bare: Array, dice: Array) -> Array:
@@ -169,10 +204,11 @@ def _outline(bare: Array, dice: Array) -> Array:
     cv2.fillConvexPoly(between, cv2.convexHull(np.argwhere(dice)[:, ::-1].astype(np.int32)), (1,))
     logs = cv2.blur(cv2.LUT(bare, _LOGS), (3, 3))
     level = logs.mean(2, keepdims=True)
-    traits = np.concatenate([logs - level, level], axis=2)
-    least, most = np.percentile(traits[between > 0], (1, 99), axis=0)
+    traits = np.dstack([logs - level, level])  # three tints and the brightness
+    least, most = np.percentile(traits[between > 0], _FLOOR_PERCENTILES, axis=0)
     shade = (least[3] - level).clip(0)
-    slack = np.concatenate([np.repeat(0.07 + 0.3 * shade, 3, axis=2), np.full_like(level, 0.6)], axis=2)
+    tint_slack = _FLOOR_TINT + _FLOOR_TINT_GROWTH * shade
+    slack = np.dstack([tint_slack, tint_slack, tint_slack, np.full_like(level, _FLOOR_BRIGHTNESS)])
     alike = ((traits > least - slack) & (traits < most + slack)).all(2).astype(np.uint8)
     regions = cv2.connectedComponents(alike | between, connectivity=4)[1]
     floor = np.argwhere(regions == regions[between > 0][0])[:, ::-1].astype(np.int32)

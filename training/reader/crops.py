@@ -1,4 +1,4 @@
-"""Cuts the crops that the judge and the skimmer learn from, more often where they still go wrong."""
+"""Cuts the crops that the two classifiers learn from, more often where they still go wrong."""
 
 import math
 from collections.abc import Iterator
@@ -11,77 +11,87 @@ from training.reader.generate import SIDE
 from training.reader.samples import Scenes, sizes_of, steep_lean, turned
 from training.reader.textures import spread
 from training.reader.tracer import Array, Random
-from vision import finding, networks
+from vision import detection, networks
 from vision.faces import TURNED_FROM
 from vision.networks import CROP, CROP_EDGE
 from vision.pyramid import Pyramid
 
 # As losses: no sample is forgotten, and no hopeless one takes over.
-_LEAST_NEED, _UNSEEN, _MOST_NEED = 0.06, 0.3, 1.5
+_LEAST_LOSS, _UNSEEN, _MOST_LOSS = 0.06, 0.3, 1.5
 _Place = tuple[int, float, float, float]  # a scene, x, y and size
 
 
 class Crop(NamedTuple):
-    """A picture, the lean of a flat die in it if the network is told that, and the verdict to learn."""
+    """One sample: a picture, the hint of how a flat die leans in it if one is given, and the target."""
 
     picture: Array
     flat: complex | None
-    verdict: Array
+    target: Array
 
 
-class Syllabus:
+class HardExampleSampler:
     """Draws numbered samples, the hard ones more often. Only those marked `fair` can become hard."""
 
     def __init__(self, rng: Random, weights: Array, fair: Array) -> None:
         self._rng, self._weights, self._fair = rng, weights, fair
-        self._need = np.full(len(weights), np.nan)
+        self._losses = np.full(len(weights), np.nan)
 
     def pick(self, count: int) -> Array:
-        odds = np.cumsum(self._weights * (_LEAST_NEED + np.nan_to_num(self._need, nan=_UNSEEN) * self._fair))
+        """Return the numbers of so many samples."""
+        odds = np.cumsum(
+            self._weights * (_LEAST_LOSS + np.nan_to_num(self._losses, nan=_UNSEEN) * self._fair)
+        )
         return np.asarray(np.searchsorted(odds, self._rng.uniform(0, odds[-1], count)))
 
     def rate(self, picked: Array, losses: Array) -> None:
-        """Remember how badly these samples were just judged."""
-        now, before = np.minimum(losses, _MOST_NEED), self._need[picked]
-        self._need[picked] = np.where(np.isnan(before), now, 0.6 * before + 0.4 * now)
+        """Remember how badly these samples were just classified."""
+        now, before = np.minimum(losses, _MOST_LOSS), self._losses[picked]
+        self._losses[picked] = np.where(np.isnan(before), now, 0.6 * before + 0.4 * now)
 
 
 class Crops:
-    """`skimming` is as with a profile, where few spots are far off or no die at all."""
+    """A source of crops, of dice and of other things.
 
-    def __init__(self, scenes: Scenes, skimming: bool) -> None:
-        self.scenes, self.rng, self.skimming = scenes, scenes.rng, skimming
-        self._dice, self._others = scenes.dice(), [*_decoys(scenes), *_other_places(scenes)]
+    The `fast` classifier runs only with a profile, where few candidates are far off or no die at all.
+    """
+
+    def __init__(self, scenes: Scenes, fast: bool) -> None:
+        self.scenes, self.rng, self.fast = scenes, scenes.rng, fast
+        self._dice, self._others = scenes.dice(), [*_hard_negatives(scenes), *_other_places(scenes)]
         weights = np.array([3 if die["stacked"] else 1 for _, die in self._dice])
-        self.dice = Syllabus(self.rng, weights, np.array([die["visible"] > 0.95 for _, die in self._dice]))
-        self.others = Syllabus(self.rng, *np.ones((2, len(self._others))))
+        self.dice = HardExampleSampler(
+            self.rng, weights, np.array([die["visible"] > 0.95 for _, die in self._dice])
+        )
+        self.others = HardExampleSampler(self.rng, *np.ones((2, len(self._others))))
 
-    def _told(self, flat: Array) -> Array | None:
+    def _hint(self, flat: Array) -> Array | None:
         """Return a flat die's lean as a profile would give it, or None as without one."""
         rng = self.rng
-        if not self.skimming and rng.random() < 0.4:
+        if not self.fast and rng.random() < 0.4:
             return None
         return np.asarray(flat * rng.normal(1, 0.05) + rng.normal(0, spread(rng, 0.02, 0.09), 2))
 
-    def _view(self, zoom: float, told: Array | None, down: Array | None) -> tuple[Array, complex | None]:
-        if told is None:
+    def _view(self, zoom: float, hint: Array | None, down: Array | None) -> tuple[Array, complex | None]:
+        if hint is None:
             return self.scenes.warp(zoom, down), None
-        warp = self.scenes.warp(zoom, told if math.hypot(*told) > TURNED_FROM else None)
-        return warp, complex(*(warp @ told / zoom))
+        warp = self.scenes.warp(zoom, hint if math.hypot(*hint) > TURNED_FROM else None)
+        return warp, complex(*(warp @ hint / zoom))
 
     def of_die(self, number: int) -> Crop:
         """Cut out a top face, a little off its place and size."""
         rng, (picture, die) = self.rng, self._dice[number]
-        size, care = float(sizes_of(die["axes"])), (0.4, 1)[rng.random() < (0.15 if self.skimming else 0.4)]
-        zoom = CROP_EDGE / size * math.exp(rng.normal(0, 0.15) * care)
-        warp, flat = self._view(zoom, self._told(die["flat"]), steep_lean(die))
-        centre = die["at"] + rng.normal(0, 0.11, 2).clip(-0.22, 0.22) * size * care
+        size = float(sizes_of(die["axes"]))
+        far_off = rng.random() < (0.15 if self.fast else 0.4)  # as a first view may be
+        jitter = 1 if far_off else 0.4
+        zoom = CROP_EDGE / size * math.exp(rng.normal(0, 0.15) * jitter)
+        warp, flat = self._view(zoom, self._hint(die["flat"]), steep_lean(die))
+        centre = die["at"] + rng.normal(0, 0.11, 2).clip(-0.22, 0.22) * size * jitter
         axes = warp @ die["axes"] / CROP_EDGE
-        if axes[0, 0] * axes[1, 1] < axes[0, 1] * axes[1, 0]:
+        if np.linalg.det(axes) < 0:  # mirrored
             axes = axes[:, ::-1]
         angle = math.atan2(axes[1, 0] - axes[0, 1], axes[0, 0] + axes[1, 1])
         stretch = axes @ turned(-angle)
-        target = np.zeros(networks.VERDICTS, np.float32)
+        target = np.zeros(networks.CLASSIFIER_OUTPUTS, np.float32)
         target[:4] = 1, die["cocked"], die["stacked"], die["visible"] < 0.95
         target[networks.VALUES][int(die["value"]) - 1] = 1
         target[networks.CENTRE] = warp @ (die["at"] - centre) / CROP_EDGE
@@ -94,7 +104,7 @@ class Crops:
             crop = self._mottle(crop, *top)
         elif rng.random() < 0.12:
             crop = self._streak(crop, *top)
-        return Crop(self.scenes.relight(crop), flat, target)
+        return Crop(self.scenes.augment(crop), flat, target)
 
     def _mottle(self, crop: Array, centre: Array, edges: Array) -> Array:
         """An uneven, glossy top mirrors a lamp in ragged blots. Pips are hollows, and mostly stay dark."""
@@ -103,9 +113,9 @@ class Crops:
         top = cv2.fillConvexPoly(np.zeros((CROP, CROP), np.uint8), corners.round().astype(np.int32), (1,))
         grids = (rng.standard_normal((cells, cells), np.float32) for cells in rng.integers((3, 10), (9, 26)))
         bumps = np.add(*(cv2.resize(grid, (CROP, CROP), interpolation=cv2.INTER_CUBIC) for grid in grids))
-        unlike_body = (
-            np.linalg.norm(crop - np.median(crop[top > 0], axis=0), axis=2) if top.any() else 0 * top
-        )
+        if not top.any():
+            return crop
+        unlike_body = np.linalg.norm(crop - np.median(crop[top > 0], axis=0), axis=2)
         flat = (1.5 - 3 * unlike_body / (np.max(unlike_body * top) + 1)).clip(0, 1)
         blots = ((bumps - rng.uniform(0, 1.8)) * spread(rng, 1, 6)).clip(0, 1) * top * flat
         shine = cv2.GaussianBlur(blots, (3, 3), rng.uniform(0.3, 0.7))[..., None] * rng.uniform(0.4, 1)
@@ -133,22 +143,24 @@ class Crops:
         rng, (scene, x, y, size) = self.rng, self._others[number]
         picture, dice, _ = self.scenes.scenes[scene]
         centre, size = rng.normal((x, y), 0.04 * size), size * spread(rng, 0.88, 1.15)
-        near = (
-            dice["flat"][np.hypot(*(dice["at"] - centre).T).argmin()] if len(dice) else rng.normal(0, 0.3, 2)
-        )
-        warp, flat = self._view(CROP_EDGE / size, self._told(near), None)
+        if len(dice):
+            nearest = np.hypot(*(dice["at"] - centre).T).argmin()
+            lean = dice["flat"][nearest]
+        else:
+            lean = rng.normal(0, 0.3, 2)
+        warp, flat = self._view(CROP_EDGE / size, self._hint(lean), None)
         crop = self.scenes.cut(picture, warp, centre, CROP, cv2.BORDER_REPLICATE)
-        return Crop(self.scenes.relight(crop), flat, np.zeros(networks.VERDICTS, np.float32))
+        return Crop(self.scenes.augment(crop), flat, np.zeros(networks.CLASSIFIER_OUTPUTS, np.float32))
 
 
-def _decoys(scenes: Scenes) -> Iterator[_Place]:
-    """Collect what the finder mistakes for dice: the judge has to refuse exactly that."""
+def _hard_negatives(scenes: Scenes) -> Iterator[_Place]:
+    """Collect what the detector mistakes for dice: the classifier has to refuse exactly that."""
     for n, (picture, dice, _) in enumerate(scenes.scenes):
         zoom = scenes.rng.choice([0.125, 0.25, 0.375, 0.5, 0.75, 1])
-        for spot in finding.search(Pyramid(picture), zoom, least=0.07).spots:
-            x, y = spot.place.real, spot.place.imag
-            if not _is_at_a_die(dice, np.array([x, y]), spot.size):
-                yield n, x, y, spot.size
+        for candidate in detection.search(Pyramid(picture), zoom, least_score=0.07).candidates:
+            x, y = candidate.place.real, candidate.place.imag
+            if not _is_at_a_die(dice, np.array([x, y]), candidate.size):
+                yield n, x, y, candidate.size
 
 
 def _other_places(scenes: Scenes) -> Iterator[_Place]:

@@ -40,11 +40,8 @@ def _keyboard(rng: Random, edge: float) -> Array:
     legend = paint(rng.random(), 0.7, 0.9) if rng.random() < 0.2 else legend  # lit from behind
     sheet = np.empty((int(step * (rows + 0.6)), int(step * (columns + 1)), 4), np.uint8)
     sheet[:] = _ink(_grey(rng, 0.05, 0.85))
-    rounding, place, height = (
-        1 + int(side * rng.uniform(0, 0.14)),
-        rng.normal(0, 0.1, 2),
-        spread(rng, 0.15, 0.4),
-    )
+    rounding = 1 + int(side * rng.uniform(0, 0.14))
+    place, height = rng.normal(0, 0.1, 2), spread(rng, 0.15, 0.4)  # of the legend, in keys
     bevel, rim = rng.uniform(0, 0.1, 2) * side, cap * spread(rng, 0.3, 3) + 0.03 * rng.random()
     for row in range(rows):
         for column in np.arange(columns) + rng.uniform(0, 0.5):
@@ -81,9 +78,8 @@ def _box(rng: Random, edge: float) -> Array:
     sheet = np.empty((*shape, 4), np.uint8)
     sheet[:] = _ink(any_paint(rng))
     for _ in range(rng.choice([0, 0, 2, 4])):
-        blots = (2 * clouds(rng, shape, edge * spread(rng, 0.15, 1)) - rng.uniform(0, 3)).clip(0, 1)[
-            ..., None
-        ]
+        pattern = clouds(rng, shape, edge * spread(rng, 0.15, 1))
+        blots = (2 * pattern - rng.uniform(0, 3)).clip(0, 1)[..., None]
         sheet[:] = sheet + blots * np.subtract(_ink(any_paint(rng)), sheet)
     for _ in range(rng.integers(4)):
         text = "".join(map(chr, rng.integers(46, 91, rng.integers(2, 9))))
@@ -100,7 +96,8 @@ def _slab(rng: Random, edge: float) -> Array:
 def litter(rng: Random, surface: Array, edge: float) -> Array:
     """Return the surface with one more thing on it, and that thing's shadow."""
     height, width = surface.shape[:2]
-    sheet = (_keyboard, _keyboard, _cable, _box, _box, _slab, _slab)[rng.integers(7)](rng, edge)
+    kinds = (_keyboard, _keyboard, _cable, _box, _box, _slab, _slab)
+    sheet = kinds[rng.integers(len(kinds))](rng, edge)
     angle = rng.uniform(0, 2 * math.pi)
     turn = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
     turn = turn * [[1], [rng.uniform(0.7, 1)]]

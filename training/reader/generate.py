@@ -23,9 +23,8 @@ def _any_table(rng: Random, edge: float, glare: float) -> Table:
     pitch = rng.uniform(0, 1) * math.atan2(-eye[1], eye[2])
     table = scenes.set_table(rng, (SIDE, SIDE), edge, eye, pitch)
     if rng.random() < glare:  # a lamp that the top faces mirror
-        table.stage["lamps"][0]["at"] = eye * (-1, -1, 1) * rng.uniform(1, 2) + rng.normal(
-            0, 0.2 * eye[2], 3
-        ) * (1, 1, 0)
+        mirrored = eye * (-1, -1, 1) * rng.uniform(1, 2)
+        table.stage["lamps"][0]["at"] = mirrored + rng.normal(0, 0.2 * eye[2], 3) * (1, 1, 0)
     if rng.random() < 0.2:  # a room without a lamp near by: hardly any shadows
         table.stage["ambient"] *= 1 / table.stage["ambient"][1]
         table.stage["lamps"]["colour"] *= spread(rng, 0.08, 0.6)
@@ -74,15 +73,11 @@ def _any_throw(rng: Random, table: Table, edge: float) -> scenes.Throw:
 def _letter(rng: Random, table: Table, key: Array, edge: float) -> None:
     """Keys and tiles bear marks that are no pips."""
     x, y = table.project(key["at"] + (0, 0, key["half"][2])).astype(int).tolist()
-    mark, text = (
-        np.zeros((SIDE, SIDE), np.uint8),
-        "".join(map(chr, rng.integers(47, 91, rng.choice([1, 1, 1, 3])))),
-    )
-    font, size, pen = (
-        int(rng.integers(5)),
-        edge * rng.uniform(0.008, 0.022) / len(text) ** 0.5,
-        int(rng.integers(1, 3)),
-    )
+    mark = np.zeros((SIDE, SIDE), np.uint8)
+    text = "".join(map(chr, rng.integers(47, 91, rng.choice([1, 1, 1, 3]))))
+    font = int(rng.integers(5))
+    size = edge * rng.uniform(0.008, 0.022) / len(text) ** 0.5
+    pen = int(rng.integers(1, 3))
     (width, height), _ = cv2.getTextSize(text, font, size, pen)
     cv2.putText(mark, text, (x - width // 2, y + height // 2), font, size, (255,), pen, cv2.LINE_AA)
     near = tuple(slice(max(0, int(n - 0.6 * edge)), max(0, int(n + 0.6 * edge))) for n in (y, x))

@@ -7,7 +7,7 @@ import onnx
 import torch
 from torch import nn
 
-from vision.networks import CROP, FINDINGS, MAPS, VERDICTS
+from vision.networks import CLASSIFIER_OUTPUTS, CROP, ESTIMATOR_OUTPUTS, MAPS
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, size: int = 3, padding: int = 1) -> list[Any]:
@@ -18,8 +18,8 @@ def _layer(inputs: int, outputs: int, stride: int = 1, size: int = 3, padding: i
     ]
 
 
-def finder() -> Any:
-    """Each cell at stride 8 gives 2×2 cells of every map, which costs less than upsampling."""
+def detector() -> Any:
+    """Marks top faces and hands. Each cell at stride 8 gives 2×2 cells of every map: no upsampling."""
     head = nn.Conv2d(64, MAPS * 4, 1)
     nn.init.constant_(head.bias, -3)
     head.bias.data[4:8] = 0
@@ -35,8 +35,8 @@ def finder() -> Any:
     )
 
 
-def judge() -> Any:
-    """Reads one crop."""
+def classifier() -> Any:
+    """Gives one crop's number, place, lean and flags."""
     return nn.Sequential(
         *_layer(6, 32, 2, size=4),
         *_layer(32, 32),
@@ -46,12 +46,12 @@ def judge() -> Any:
         *_layer(64, 80),
         *_layer(80, 96, 2),
         *_layer(96, 160, size=3, padding=0),
-        nn.Conv2d(160, VERDICTS, 1),
+        nn.Conv2d(160, CLASSIFIER_OUTPUTS, 1),
     )
 
 
-def skimmer() -> Any:
-    """Gives the judge's verdict from a smaller crop, for a sixth of the work."""
+def fast_classifier() -> Any:
+    """Has the classifier's outputs, but works from a smaller crop, for a sixth of the work."""
     return nn.Sequential(
         *_layer(6, 24, 2, size=4),
         *_layer(24, 32, 2, size=4),
@@ -61,13 +61,13 @@ def skimmer() -> Any:
         *_layer(64, 64, 2),
         *_layer(64, 128, size=2, padding=0),
         *_layer(128, 96, size=1, padding=0),
-        nn.Conv2d(96, VERDICTS, 1),
+        nn.Conv2d(96, CLASSIFIER_OUTPUTS, 1),
     )
 
 
-def colourist() -> Any:
+def colour_estimator() -> Any:
     """Sees a die's own colours through shine and overexposure, and says how well."""
-    head = nn.Conv2d(96, FINDINGS, 1)
+    head = nn.Conv2d(96, ESTIMATOR_OUTPUTS, 1)
     head.weight.data *= 0.2
     return nn.Sequential(
         *_layer(6, 24, 2, size=2, padding=0),
@@ -105,7 +105,7 @@ def restore(network: Any, path: Path, pictures: Any) -> None:
 
 
 def export(network: Any, path: Path) -> None:
-    """Write the network as ONNX, its batch norms folded in, for input as `vision.networks.run` folds it."""
+    """Write the network as ONNX, its batch norms folded in, for input as `vision.networks.run` gives it."""
     kernels = nn.functional.pixel_unshuffle(network[0].weight.detach(), 2).contiguous()
     first = nn.Conv2d(kernels.shape[1], len(kernels), kernels.shape[2], bias=False)
     first.weight.data = kernels

@@ -39,9 +39,8 @@ def _denoised(rng: Random, picture: Array) -> Array:
 def _sharpened(rng: Random, picture: Array) -> Array:
     """Edges get light and dark seams."""
     amount = rng.uniform(0.4, 1.8)
-    return cv2.addWeighted(
-        picture, 1 + amount, cv2.GaussianBlur(picture, (0, 0), spread(rng, 0.8, 2.2)), -amount, 0
-    )
+    blurred = cv2.GaussianBlur(picture, (0, 0), spread(rng, 0.8, 2.2))
+    return cv2.addWeighted(picture, 1 + amount, blurred, -amount, 0)
 
 
 def _contrast(rng: Random, picture: Array) -> Array:

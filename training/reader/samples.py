@@ -11,7 +11,7 @@ from training.reader.processing import processed
 from training.reader.textures import spread
 from training.reader.tracer import Array, Random
 from vision import networks
-from vision.networks import FINDER_EDGE, FINDER_EDGES, STRIDE
+from vision.networks import DETECTOR_EDGE, DETECTOR_EDGES, STRIDE
 
 PATCH = 96
 # Beyond this slant a side can look like the top. Then the top is the face further up in the picture.
@@ -19,10 +19,12 @@ _UPRIGHT_FROM = 38
 
 
 def sizes_of(axes: Array) -> Array:
-    return np.asarray(np.sqrt(np.abs(axes[..., 0, 0] * axes[..., 1, 1] - axes[..., 0, 1] * axes[..., 1, 0])))
+    """Return the edges of the squares that have these faces' areas."""
+    return np.asarray(np.sqrt(np.abs(np.linalg.det(axes))))
 
 
 def turned(angle: float) -> Array:
+    """Return the matrix that turns column vectors."""
     return np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
 
 
@@ -53,15 +55,16 @@ class Scenes:
         rng = self.rng
         angle = rng.uniform(0, 6.28) if down is None else math.atan2(*down) + rng.normal(0, 0.4)
         squeeze = spread(rng, 0.72, 1.38) if rng.random() < 0.15 else 1
-        return np.asarray(
-            np.diag([zoom * squeeze * (1 - 2 * (rng.random() < 0.5)), zoom / squeeze]) @ turned(angle)
-        )
+        mirror = -1 if rng.random() < 0.5 else 1
+        return np.asarray(np.diag([mirror * zoom * squeeze, zoom / squeeze]) @ turned(angle))
 
     def cut(self, picture: Array, warp: Array, centre: Array, side: int, border: int) -> Array:
+        """Return a warped square around a centre."""
         matrix = np.hstack([warp, ((side - 1) / 2 - warp @ centre)[:, None]])
         return cv2.warpAffine(picture, matrix, (side, side), flags=cv2.INTER_LINEAR, borderMode=border)
 
-    def relight(self, picture: Array) -> Array:
+    def augment(self, picture: Array) -> Array:
+        """Return a picture as another camera would show it in another light."""
         rng = self.rng
         if rng.random() < 0.15:
             picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.4, 1))
@@ -80,17 +83,17 @@ class Scenes:
         return processed(rng, picture)
 
     def patch(self) -> tuple[Array, Array, Array]:
-        """Return a picture for the finder, its three target maps, and how much each cell counts."""
+        """Return a picture for the detector, its three target maps, and how much each cell counts."""
         rng = self.rng
         picture, dice, hand = self.scenes[rng.integers(len(self.scenes))]
         sizes = sizes_of(dice["axes"])
-        wanted = spread(rng, *FINDER_EDGES) if rng.random() < 0.9 else spread(rng, 30, 110)
+        wanted = spread(rng, *DETECTOR_EDGES) if rng.random() < 0.9 else spread(rng, 30, 110)
         zoom = wanted / (sizes.mean() if len(dice) else 32)
         warp = self.warp(zoom, steep_lean(dice[0]) if len(dice) else None)
         centre = SIDE / 2 + rng.uniform(-1, 1, 2) * max(20, SIDE / 2 - PATCH / 2 / zoom)
         if zoom < 0.75:
             picture = cv2.GaussianBlur(picture, (5, 5), rng.uniform(0.25, 0.42) / zoom)
-        patch = self.relight(self.cut(picture, warp, centre, PATCH, cv2.BORDER_CONSTANT))
+        patch = self.augment(self.cut(picture, warp, centre, PATCH, cv2.BORDER_CONSTANT))
         cells = PATCH // STRIDE
         target, weight = np.zeros((3, cells, cells), np.float32), np.ones((cells, cells), np.float32)
         target[networks.HAND] = self.cut(hand, warp, (centre - 2) / 4, cells, cv2.BORDER_CONSTANT) / 255
@@ -99,9 +102,9 @@ class Scenes:
             sizes, steps = sizes * zoom, np.arange(cells, dtype=np.float32)
             away = (steps - spots[:, 0, None, None]) ** 2 + (steps[:, None] - spots[:, 1, None, None]) ** 2
             bumps = np.exp(-away / (2 * (0.45 + sizes[:, None, None] / 60) ** 2))
-            plain = (dice["visible"] > 0.6) & (sizes < FINDER_EDGES[1] * 1.15)
-            target[networks.HEAT] = (bumps * plain[:, None, None]).max(0)
-            target[networks.LOG_SIZE] = np.log(sizes / FINDER_EDGE)[bumps.argmax(0)]
+            plain = (dice["visible"] > 0.6) & (sizes < DETECTOR_EDGES[1] * 1.15)
+            target[networks.SCORE] = (bumps * plain[:, None, None]).max(0)
+            target[networks.LOG_SIZE] = np.log(sizes / DETECTOR_EDGE)[bumps.argmax(0)]
             unclear = ~plain & (dice["visible"] > 0) & (sizes < 45)
             weight = 1 - (4 * bumps * unclear[:, None, None]).max(0).clip(0, 1)
         return patch, target, weight

@@ -41,9 +41,8 @@ def set_table(rng: Random, shape: Shape, edge: float, eye: Array, pitch: float) 
 
 def tint(rng: Random, strength: float) -> Array:
     """Draw a light's colour, mostly between cold and warm."""
-    return np.asarray(
-        np.exp(rng.normal(0, strength) * np.array([-1.2, 0, 0.8]) + rng.normal(0, strength / 4, 3))
-    )
+    warmth = rng.normal(0, strength) * np.array([-1.2, 0, 0.8])
+    return np.asarray(np.exp(warmth + rng.normal(0, strength / 4, 3)))
 
 
 def add_tray(rng: Random, table: Table, centre: Array, half: Array, edge: float) -> None:
@@ -103,19 +102,17 @@ class Throw:
         if not stage["rim_height"]:
             return place
         centre = np.array([stage["tray_x"], stage["tray_y"]])
-        room = np.array([stage["half_x"], stage["half_y"]]) - half * (
-            abs(math.cos(angle)) + abs(math.sin(angle))
-        )
+        reach = half * (abs(math.cos(angle)) + abs(math.sin(angle)))
+        room = np.array([stage["half_x"], stage["half_y"]]) - reach
         offset = np.clip(place - centre, -room, room)
         radius = max(float(stage["corner_radius"]) - half, 0.01)
-        over = np.maximum(abs(offset) - room + radius, 0)
-        return np.asarray(
-            centre + offset - np.sign(offset) * over * max(0, 1 - radius / (math.hypot(*over) + 1e-6))
-        )
+        into_corner = np.maximum(abs(offset) - room + radius, 0)
+        too_far = max(0, 1 - radius / (math.hypot(*into_corner) + 1e-6))
+        return np.asarray(centre + offset - np.sign(offset) * into_corner * too_far)
 
     def labels(self, falling: Array, owner: Array) -> Array:
         """Describe each die's top face. Of a cocked die, that is the face most turned to the camera."""
-        labels = np.zeros(len(self.dice), LABEL)
+        labels, project = np.zeros(len(self.dice), LABEL), self.table.project
         for n, (die, label) in enumerate(zip(self.dice, labels, strict=True)):
             normals = np.array(list(things.NORMALS.values())) @ die["axes"]
             view = self.table.stage["eye"] - die["at"]
@@ -125,20 +122,14 @@ class Throw:
             label["value"], edge = list(things.NORMALS)[face], 2 * die["half"][0]
             centre = die["at"] + normals[face] * edge / 2
             sides = die["axes"][np.abs(die["axes"] @ normals[face]) < 0.5] * edge
-            label["at"] = self.table.project(centre)
-            label["axes"] = (
-                self.table.project(centre + sides / 2) - self.table.project(centre - sides / 2)
-            ).T
-            label["lean"] = self.table.project(centre - normals[face] * edge) - label["at"]
-            level = (
-                self.table.project(centre + edge * np.array([(1, 0, 0), (0, 1, 0), (0, 0, -1)])) - label["at"]
-            )
+            label["at"] = project(centre)
+            label["axes"] = (project(centre + sides / 2) - project(centre - sides / 2)).T
+            label["lean"] = project(centre - normals[face] * edge) - label["at"]
+            level = project(centre + edge * np.array([(1, 0, 0), (0, 1, 0), (0, 0, -1)])) - label["at"]
             label["flat"] = level[2] / math.sqrt(abs(np.linalg.det(level[:2])))
-            label["stacked"], label["slant"] = (
-                die["at"][2] > edge * 1.05,
-                math.degrees(math.acos(min(view[2], 1))),
-            )
-            x, y = self.table.project(centre + _PIP_PLACES @ sides).round().astype(int).T
+            label["stacked"] = die["at"][2] > edge * 1.05
+            label["slant"] = math.degrees(math.acos(min(view[2], 1)))
+            x, y = project(centre + _PIP_PLACES @ sides).round().astype(int).T
             seen = (x >= 0) & (y >= 0) & (x < owner.shape[1]) & (y < owner.shape[0])
             lit = falling[y[seen], x[seen]][owner[y[seen], x[seen]] == n]
             label["visible"] = len(lit) / len(x)
@@ -185,22 +176,19 @@ class Sensor:
         """Draw a camera, from a good phone to a poor webcam."""
         sharpening = rng.uniform(0, 1.2) * (rng.random() < 0.4)
         blur, noise = spread(rng, 0.25, 0.95), spread(rng, 0.002, 0.025)
-        return cls(
-            blur, noise, rng.uniform(1.6, 2.4), rng.random() ** 2, sharpening, int(rng.integers(60, 98))
-        )
+        gamma, shoulder, quality = rng.uniform(1.6, 2.4), rng.random() ** 2, int(rng.integers(60, 98))
+        return cls(blur, noise, gamma, shoulder, sharpening, quality)
 
     def tones(self, light: Array) -> Array:
         """Return the tones that light would get, if none were cut off at white."""
-        return np.asarray(
-            (light * (1 + self.shoulder * 0.7) / (1 + self.shoulder * light)) ** (1 / self.gamma)
-        )
+        compressed = light * (1 + self.shoulder * 0.7) / (1 + self.shoulder * light)
+        return np.asarray(compressed ** (1 / self.gamma))
 
     def develop(self, rng: Random, light: Array) -> Array:
         """Turn light into a picture."""
         light = cv2.GaussianBlur(np.maximum(light, 0), (0, 0), self.blur)
-        tones = np.minimum(self.tones(light + 1e-6), 1) + self.noise * rng.standard_normal(
-            light.shape, np.float32
-        )
+        noise = self.noise * rng.standard_normal(light.shape, np.float32)
+        tones = np.minimum(self.tones(light + 1e-6), 1) + noise
         if self.sharpening:
             tones = tones + self.sharpening * (tones - cv2.GaussianBlur(tones, (0, 0), 1.3))
         picture = (tones * 255 + 0.5).clip(0, 255).astype(np.uint8)

@@ -1,4 +1,4 @@
-"""Cuts the swatches that the colourist learns from: a top face, squared, with its edges and sides."""
+"""Cuts the swatches that the colour estimator learns from: a top face, squared, with its edges and sides."""
 
 import cmath
 
@@ -13,7 +13,7 @@ from vision.pyramid import Pyramid, along
 
 
 class Swatches:
-    """Tops that shine are drawn more often than they occur, since plain ones are soon learnt."""
+    """A source of swatches. Tops that shine are drawn more often, since plain ones are soon learnt."""
 
     def __init__(self, scenes: Scenes) -> None:
         self.rng = scenes.rng
@@ -25,9 +25,8 @@ class Swatches:
         rng = self.rng
         dice = self._shining if rng.random() < 0.35 else self._dice
         picture, die = dice[rng.integers(len(dice))]
-        first, second = (
-            complex(*edge) for edge in die["axes"].T[rng.permutation(2)] * rng.choice([-1, 1], (2, 1))
-        )
+        axes = die["axes"].T[rng.permutation(2)] * rng.choice([-1, 1], (2, 1))  # turned or mirrored
+        first, second = complex(*axes[0]), complex(*axes[1])
         slip = rng.normal(0, spread(rng, 0.015, 0.05), 6)
         centre, turn = complex(*die["at"]) + along((first, second), *slip[:2]), cmath.exp(complex(*slip[2:4]))
         edges = (
@@ -42,7 +41,7 @@ class Swatches:
         gain = spread(rng, 0.65, 1.3) * np.exp(rng.normal(0, 0.05, 3))
         if swatch.max() >= 250:  # what was cut off at white must stay so
             gain = gain / min(gain.min(), 1)
-        return cv2.transform(swatch, np.diag(gain)), matt * gain[[0, 1, 2, 2]]
+        return cv2.transform(swatch, np.diag(gain)), matt * gain[networks.TONE_CHANNELS]
 
 
 def _shines(picture: Array, die: Array) -> bool:

@@ -47,10 +47,8 @@ class GameTable:
         before, turn = self._unpushed, things.turn(2, math.radians(-degrees))
         stage, shift = before.stage.copy(), np.array([way.real, way.imag, 0])
         # The tracer's tray can't turn, so the camera and the lamps move the other way.
-        stage["eye"], stage["lamps"]["at"] = (
-            (stage["eye"] - shift) @ turn,
-            (stage["lamps"]["at"] - shift) @ turn,
-        )
+        stage["eye"] = (stage["eye"] - shift) @ turn
+        stage["lamps"]["at"] = (stage["lamps"]["at"] - shift) @ turn
         for direction in ("corner", "right", "down"):
             stage[direction] = stage[direction] @ turn
         moved, square = replace(before, stage=stage), np.array([(0, 0, 0), (5, 0, 0), (5, 5, 0), (0, 5, 0)])
@@ -71,31 +69,25 @@ class GameTable:
             throw.stack(self.dice[colours[-1]])
         while trouble == "cocked" and not throw.drop(self.dice[colours[-1]], 0.6, cocked=True):
             pass
-        hand = (
-            things.hand(rng, self.table.under(*rng.uniform(0.35, 0.65, 2) * SHAPE[::-1]))
-            if trouble == "hand"
-            else []
-        )
+        hand = []
+        if trouble == "hand":
+            hand = things.hand(rng, self.table.under(*rng.uniform(0.35, 0.65, 2) * SHAPE[::-1]))
         return self._shoot(throw, colours, hand, scenes.tint(rng, 0.1) * spread(rng, 0.55, 1.25))
 
     def _throw(self, colours: Sequence[str], apart: bool) -> scenes.Throw:
         throw = scenes.Throw(self.rng, self.table)
+        crowding, border = (0, 0.22) if apart else (0.3, 0.1)
         while len(throw.dice) < len(colours):
-            dropped = throw.drop(
-                self.dice[colours[len(throw.dice)]], 0 if apart else 0.3, border=0.22 if apart else 0.1
-            )
-            if (
-                apart
-                and dropped
-                and any(math.dist(throw.squares[-1][0], s[0]) < 1.8 for s in throw.squares[:-1])
-            ):
-                del throw.dice[-1], throw.squares[-1]
+            die = self.dice[colours[len(throw.dice)]]
+            if throw.drop(die, crowding, border=border) and apart:
+                *others, last = (place for place, _, _ in throw.squares)
+                if any(math.dist(last, other) < 1.8 for other in others):
+                    del throw.dice[-1], throw.squares[-1]
         return throw
 
     def _shoot(self, throw: scenes.Throw, colours: Sequence[str], others: list[Array], drift: Array) -> Shot:
         light, falling, owner = self.table.trace(throw.dice + others)
         labels = throw.labels(falling, owner)
         picture = self.sensor.develop(self.rng, light * (self.gain * drift).astype(np.float32))
-        return Shot(
-            picture, dict(zip(colours, labels["value"].astype(int).tolist(), strict=True)), labels["at"]
-        )
+        values = labels["value"].astype(int).tolist()
+        return Shot(picture, dict(zip(colours, values, strict=True)), labels["at"])

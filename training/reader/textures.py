@@ -51,9 +51,8 @@ def _axes(rng: Random, shape: Shape, bend: float) -> tuple[Array, Array]:
 def _wood(rng: Random, shape: Shape, edge: float) -> Array:
     u, v = _axes(rng, shape, rng.uniform(0, 5))
     fibres = clouds(rng, (256, 256), spread(rng, 3, 20))
-    return 0.5 + 0.25 * cv2.remap(
-        fibres, u / spread(rng, 4, 30), v, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT
-    )
+    stretched = cv2.remap(fibres, u / spread(rng, 4, 30), v, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
+    return 0.5 + 0.25 * stretched
 
 
 def _weave(rng: Random, shape: Shape, edge: float) -> Array:
@@ -65,9 +64,9 @@ def _weave(rng: Random, shape: Shape, edge: float) -> Array:
 
 
 def _speckle(rng: Random, shape: Shape, edge: float) -> Array:
-    return 0.5 + spread(rng, 0.2, 2) * (
-        clouds(rng, shape, edge * spread(rng, 0.05, 0.8)) - rng.uniform(0, 1.5)
-    )
+    contrast = spread(rng, 0.2, 2)
+    specks = clouds(rng, shape, edge * spread(rng, 0.05, 0.8))
+    return 0.5 + contrast * (specks - rng.uniform(0, 1.5))
 
 
 def _embossed(rng: Random, shape: Shape, edge: float) -> Array:
@@ -86,11 +85,8 @@ def _print_on(rng: Random, cloth: Array, edge: float) -> Array:
     inks = [tuple((np.sqrt(any_paint(rng)) * 255).tolist()) for _ in range(rng.integers(1, 6))]
     kinds = rng.integers(5, size=rng.integers(1, 4))
     for _ in range(int(spread(rng, 2, 70))):
-        x, y, size = (
-            int(rng.integers(width)),
-            int(rng.integers(height)),
-            int(edge * spread(rng, 0.05, 1.2)) + 1,
-        )
+        x, y = int(rng.integers(width)), int(rng.integers(height))
+        size = int(edge * spread(rng, 0.05, 1.2)) + 1
         ink, kind, pen = inks[rng.integers(len(inks))], rng.choice(kinds), int(rng.integers(1, 4))
         if kind < 2:
             cv2.circle(sheet, (x, y), size, ink, pen if kind else -1, cv2.LINE_AA)
@@ -98,9 +94,8 @@ def _print_on(rng: Random, cloth: Array, edge: float) -> Array:
             tile = cv2.boxPoints(((x, y), (size * 2, size * spread(rng, 0.3, 8)), rng.uniform(0, 180)))
             cv2.fillConvexPoly(sheet, tile.astype(np.int32), ink, cv2.LINE_AA)
         elif kind == 3:
-            cv2.line(
-                sheet, (x, y), (int(rng.integers(width)), int(rng.integers(height))), ink, pen, cv2.LINE_AA
-            )
+            end = int(rng.integers(width)), int(rng.integers(height))
+            cv2.line(sheet, (x, y), end, ink, pen, cv2.LINE_AA)
         else:
             word = "".join(chr(c) for c in rng.integers(37, 123, rng.integers(1, 9)))
             cv2.putText(sheet, word, (x, y), int(rng.integers(5)), size / 30 + 0.3, ink, pen, cv2.LINE_AA)
@@ -109,9 +104,8 @@ def _print_on(rng: Random, cloth: Array, edge: float) -> Array:
 
 def surface(rng: Random, shape: Shape, edge: float, printed: float = 0.25) -> Array:
     """Draw a surface for dice whose edge is so many pixels. `printed` is the chance of printed shapes."""
-    pattern = (_plain, _plain, _wood, _wood, _weave, _speckle, _embossed)[rng.integers(7)](
-        rng, shape, edge
-    ).clip(0, 1)
+    kinds = (_plain, _plain, _wood, _wood, _weave, _speckle, _embossed)
+    pattern = kinds[rng.integers(len(kinds))](rng, shape, edge).clip(0, 1)
     first = any_paint(rng)
     second = any_paint(rng) if rng.random() < 0.3 else first * spread(rng, 0.25, 2)
     cloth: Array = (first + pattern[..., None] * (second - first)).astype(np.float32)
@@ -128,7 +122,7 @@ def shutter(rng: Random, shape: Shape, edge: float, chance: float) -> Array:
     """Draw the patches of sun and shade that things outside the picture cast."""
     if rng.random() >= chance:
         return np.ones(shape, np.float32)
-    shade = 0.5 + spread(rng, 0.5, 20) * (
-        noise(rng, shape, edge * spread(rng, 2, 8)) + rng.uniform(-0.3, 0.8)
-    )
+    sharpness = spread(rng, 0.5, 20)
+    patches = noise(rng, shape, edge * spread(rng, 2, 8))
+    shade = 0.5 + sharpness * (patches + rng.uniform(-0.3, 0.8))
     return np.asarray(shade.clip(rng.uniform(0, 0.4), 1))

@@ -85,18 +85,13 @@ def any_die(rng: Random, shape: Array) -> Array:
     if kind < 0.3:
         return game_die(rng, shape, str(rng.choice(list(GAME_PAINTS))))
     die = shape.copy()
-    black, white, red = (
-        paint(0, 0, rng.uniform(0.02, 0.28)),
-        paint(0, 0, 0.97),
-        paint(0, 0.85, rng.uniform(0.55, 0.95)),
-    )
+    black, white = paint(0, 0, rng.uniform(0.02, 0.28)), paint(0, 0, 0.97)
+    red = paint(0, 0.85, rng.uniform(0.55, 0.95))
     if kind < 0.56:
         body = paint(rng.uniform(0.08, 0.17), rng.uniform(0, 0.35) ** 1.3, rng.uniform(0.8, 1))
-        pip = (
-            black
-            if rng.random() < 0.8
-            else paint(rng.choice([0, 0.62, rng.random()]), 0.8, rng.uniform(0.4, 0.9))
-        )
+        pip = black
+        if rng.random() >= 0.8:  # red, blue or any other paint
+            pip = paint(rng.choice([0, 0.62, rng.random()]), 0.8, rng.uniform(0.4, 0.9))
         die["accent_four"] = rng.random() < 0.5
     elif kind < 0.66:
         body, pip = black, (white, red * rng.uniform(0.4, 1), _gold(rng))[rng.integers(3)]

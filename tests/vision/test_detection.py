@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from tests.vision.pictures import EMPTY, NUMBERS, PROFILE, numbers, thrown
-from vision import finding, networks
+from vision import detection, networks
 from vision.pyramid import Pyramid
 from vision.reader import Reader
 from vision.reading import COLOURS
@@ -37,17 +37,17 @@ def test_a_cut_is_centred_at_every_level_of_the_pyramid(span, turn):
 @pytest.mark.parametrize("seed", range(1, 5))
 def test_searching_only_what_has_changed_finds_the_same_dice_for_less(seed, pixels):
     pyramid = Pyramid(thrown(seed))
-    everywhere, whole = finding.search(pyramid, ZOOM, 0.4).spots, pixels["finder"]
-    within = finding.search(pyramid, ZOOM, 0.4, Change(PROFILE.tray, pyramid).places()).spots
+    everywhere, whole = detection.search(pyramid, ZOOM, 0.4).candidates, pixels["detector"]
+    within = detection.search(pyramid, ZOOM, 0.4, Change(PROFILE.tray, pyramid).places()).candidates
     assert len(everywhere) == len(within) == 6
-    assert all(any(spot.is_like(other) for other in within) for spot in everywhere)
-    assert pixels["finder"] - whole < 0.6 * whole
+    assert all(any(candidate.is_like(other) for other in within) for candidate in everywhere)
+    assert pixels["detector"] - whole < 0.6 * whole
 
 
 def test_an_unchanged_tray_is_not_searched(pixels):
     pyramid = Pyramid(EMPTY)
-    assert finding.search(pyramid, ZOOM, within=Change(PROFILE.tray, pyramid).places()).spots == []
-    assert pixels["finder"] == 0
+    assert detection.search(pyramid, ZOOM, within=Change(PROFILE.tray, pyramid).places()).candidates == []
+    assert pixels["detector"] == 0
 
 
 @pytest.mark.parametrize("expect", [None, COLOURS])

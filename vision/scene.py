@@ -1,0 +1,129 @@
+"""What lies on the table and what is wrong with the picture, before the game says which dice it awaits."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from statistics import median
+
+from vision import detection, hands, quality
+from vision.any_table import find_faces
+from vision.classification import read_faces
+from vision.colours import Lights
+from vision.detection import Candidate
+from vision.faces import Face
+from vision.following import followed
+from vision.profile import Profile
+from vision.pyramid import Pyramid
+from vision.reading import Trouble
+from vision.tray import Change
+
+# A die's edge in pixels as the detector sees it. Where the size is known, it can work near its lower limit.
+_QUICK_EDGE, _THOROUGH_EDGE = 13, 19.2
+_THOROUGH_SCORE, _MOST_THOROUGH = 0.05, 12  # a missing die is worth so many unlikely candidates
+_NEW_CANDIDATE, _NEW_FACE = 0.7, 0.6  # in die edges from every known face
+_STEEP_LEAN = 0.7  # from here on a side is as large as the top, and the detector may pick it
+_SIDE_TO_TOP = 0.8  # of the lean
+# As shares of the set-up's brightness. Between them, a picture is dark only if nothing in it is bright.
+_LIGHT_DIMMED, _LIGHT_OFF = 0.7, 0.3
+# Sizes against the set-up's. Perspective alone keeps a whole throw, and a single die, within these.
+_THROW_SIZES, _DIE_SIZES = (0.75, 1.3), (0.65, 1.4)
+_ENOUGH_FOR_A_SIZE = 3  # dice. One may be stacked or foreign
+_LEAST_CHANGE_IF_SURE, _LEAST_CHANGE = 0.05, 0.2  # in log brightness: less is the cloth's own pattern
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """The top faces in one picture, its troubles as a whole, and the light that may be on.
+
+    `profile` is scaled to the picture and has the tray where it lies now. It and `change` are None
+    where there is no profile, or it doesn't apply. `disputed` says that a die may have been missed.
+    """
+
+    faces: list[Face]
+    troubles: list[Trouble]
+    lights: Lights
+    profile: Profile | None = None
+    change: Change | None = None
+    disputed: bool = False
+
+
+def on_any_table(pyramid: Pyramid, *troubles: Trouble) -> Scene:
+    """Search a picture of which nothing is known, apart from these troubles."""
+    found = find_faces(pyramid)
+    if hands.on_any_table(pyramid, found.hand):
+        troubles += (Trouble.HAND,)
+    if quality.is_dark(pyramid):
+        troubles += (Trouble.DARK,)
+    return Scene(found.faces, list(troubles), Lights.unknown(), disputed=found.disputed)
+
+
+def in_tray(pyramid: Pyramid, profile: Profile, only_changes: bool) -> Scene:
+    """Search the tray that was set up. `only_changes` is quicker, but may overlook a faint die."""
+    if not profile.fits(pyramid.picture):
+        return on_any_table(pyramid, Trouble.CAMERA_MOVED)
+    profile = profile.scaled_to(pyramid.picture)
+    change = Change(profile.tray, pyramid)
+    tray = followed(profile.tray, change)
+    if tray is not profile.tray:
+        profile, change = replace(profile, tray=tray), Change(tray, pyramid)
+    within = change.places() if only_changes else tray.surroundings
+    found = detection.search(pyramid, _QUICK_EDGE / profile.die_size, within=within)
+    faces = read_faces(pyramid, found.candidates + _tops_of(found.candidates, profile), profile.upright)
+    troubles = [Trouble.DARK] if _is_dark(pyramid, change) else []
+    floor = change.beside(faces)
+    die_share = profile.die_size / profile.width
+    if hands.skin_on_floor(found.hand, floor, die_share):
+        troubles.append(Trouble.HAND)
+    elif floor.moved or _have_another_size(faces, profile):
+        troubles.append(Trouble.CAMERA_MOVED)
+    elif hands.thing_on_floor(floor, die_share):  # only now, since a moved rim is such a thing too
+        troubles.append(Trouble.HAND)
+    return Scene(_plausible(faces, profile, change), troubles, Lights.near(change.gain), profile, change)
+
+
+def searched_again(pyramid: Pyramid, scene: Scene) -> Scene:
+    """Search harder for a missing die, and beyond the tray."""
+    profile, change, known = scene.profile, scene.change, scene.faces
+    if profile is None or change is None:
+        return scene
+    found = detection.search(pyramid, _THOROUGH_EDGE / profile.die_size, _THOROUGH_SCORE)
+    new = [
+        candidate
+        for candidate in found.candidates
+        if all(abs(candidate.place - face.centre) > _NEW_CANDIDATE * face.size for face in known)
+    ]
+    faces = _plausible(read_faces(pyramid, new[:_MOST_THOROUGH], profile.upright), profile, change)
+    faces = [face for face in faces if all(face.distance(old) > _NEW_FACE * old.size for old in known)]
+    return replace(scene, faces=known + faces)
+
+
+def _tops_of(candidates: list[Candidate], profile: Profile) -> list[Candidate]:
+    """Return where the top faces are, in case the detector has picked sides."""
+    return [
+        Candidate(candidate.place - lean * _SIDE_TO_TOP * profile.die_size, candidate.size)
+        for candidate in candidates
+        if abs(lean := profile.upright.lean(candidate.place)) > _STEEP_LEAN
+    ]
+
+
+def _is_dark(pyramid: Pyramid, change: Change) -> bool:
+    """The set-up fixed the exposure for the dice, so a black tray is rightly dark while it is empty."""
+    light = float(change.gain.max())
+    return light < _LIGHT_OFF or (light < _LIGHT_DIMMED and quality.is_dark(pyramid))
+
+
+def _have_another_size(faces: list[Face], profile: Profile) -> bool:
+    sizes = [face.size / profile.die_size for face in faces if face.sure]
+    return len(sizes) >= _ENOUGH_FOR_A_SIZE and not _THROW_SIZES[0] < median(sizes) < _THROW_SIZES[1]
+
+
+def _plausible(faces: list[Face], profile: Profile, change: Change) -> list[Face]:
+    """Drop the cloth's own pattern, and what is no clear die and has the wrong size."""
+
+    def is_plausible(face: Face) -> bool:
+        if face.sure:
+            return change.at(face) > _LEAST_CHANGE_IF_SURE
+        right_size = _DIE_SIZES[0] < face.size / profile.die_size < _DIE_SIZES[1]
+        return right_size and change.at(face) > _LEAST_CHANGE
+
+    return list(filter(is_plausible, faces))
