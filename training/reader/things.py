@@ -51,6 +51,19 @@ def mould(rng: Random) -> Array:
     return die
 
 
+def any_mould(rng: Random) -> Array:
+    """Draw a die's shape from a wider range than the game's dice may have."""
+    die = mould(rng)
+    if rng.random() < 0.25:  # the rows of the 6 are close together
+        die["six_spread"] = max(rng.uniform(0.55, 0.8), 1.15 * die["pip_radius"] / die["spread"])
+    if rng.random() < 0.12:
+        die["pip_radius"] = die["one_radius"] = rng.uniform(0.05, 0.075)
+    if rng.random() < 0.25:
+        die["sink"], die["gloss"] = spread(rng, 0.03, 0.25), rng.uniform(0.9, 1)
+    die["glow"] = rng.uniform(0.2, 0.7) * (rng.random() < 0.25)
+    return die
+
+
 def _gold(rng: Random) -> Array:
     return paint(rng.uniform(0.09, 0.14), rng.uniform(0.4, 0.75), rng.uniform(0.75, 1))
 
@@ -72,18 +85,13 @@ def any_die(rng: Random, shape: Array) -> Array:
     if kind < 0.3:
         return game_die(rng, shape, str(rng.choice(list(GAME_PAINTS))))
     die = shape.copy()
-    black, white, red = (
-        paint(0, 0, rng.uniform(0.02, 0.28)),
-        paint(0, 0, 0.97),
-        paint(0, 0.85, rng.uniform(0.55, 0.95)),
-    )
+    black, white = paint(0, 0, rng.uniform(0.02, 0.28)), paint(0, 0, 0.97)
+    red = paint(0, 0.85, rng.uniform(0.55, 0.95))
     if kind < 0.56:
         body = paint(rng.uniform(0.08, 0.17), rng.uniform(0, 0.35) ** 1.3, rng.uniform(0.8, 1))
-        pip = (
-            black
-            if rng.random() < 0.8
-            else paint(rng.choice([0, 0.62, rng.random()]), 0.8, rng.uniform(0.4, 0.9))
-        )
+        pip = black
+        if rng.random() >= 0.8:  # red, blue or any other paint
+            pip = paint(rng.choice([0, 0.62, rng.random()]), 0.8, rng.uniform(0.4, 0.9))
         die["accent_four"] = rng.random() < 0.5
     elif kind < 0.66:
         body, pip = black, (white, red * rng.uniform(0.4, 1), _gold(rng))[rng.integers(3)]
