@@ -142,10 +142,10 @@ class Glance:
             (columns + 0.5 + (rows + 0.5) * 1j) / self.zoom,
         )
         strength = abs(self.detail - before.detail)[rows, columns]
-        in_shadow = wide[areas[rows, columns]] & (strength < _SHADOW)
+        in_shadow: Array = wide[areas[rows, columns]] & (strength < _SHADOW)
         movements = []
         for label in np.flatnonzero(np.bincount(owners) >= self._least_pixels):
-            own = owners == label
+            own: Array = owners == label
             if in_shadow[own].all():
                 movements.append(Movement(places[own], "shadow"))
             else:

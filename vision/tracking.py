@@ -26,6 +26,7 @@ _SPOT, _SPOT_NOISE = 0.3, 7.0
 
 _Y, _X = np.indices((_SIDE, _SIDE), np.float32) - (_SIDE - 1) / 2
 _DISC = np.hypot(_X, _Y) < 0.7 * _SIDE / _SPAN  # just takes in the corners
+_PIPS = np.hypot(_X, _Y) < 0.45 * _SIDE / _SPAN
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class CloseUp:
         products += np.diag(1e-6 * products.diagonal() + 1e-3)  # a blank close-up fits nothing
         self._solver = (np.linalg.inv(products) @ causes).astype(np.float32)
         self._look = (picture[_DISC] - picture[_DISC].mean(0)).ravel()
-        self._contrast = 4 * float(self._look.std())
+        self._contrast = float(np.ptp(picture[_PIPS], axis=0).max())
 
     def find(self, glance: Glance, start: Pose) -> Pose | None:
         """Return how the die lies now, if it is within about a quarter of its edge from `start`."""
@@ -73,9 +74,9 @@ class CloseUp:
         look = (seen - seen.mean(0)).ravel()
         if look @ self._look <= _LEAST_MATCH * np.linalg.norm(look) * np.linalg.norm(self._look):
             return None
-        rest = np.zeros((_SIDE, _SIDE), np.float32)
-        rest[_DISC] = (seen.ravel() - shares @ self._causes).reshape(-1, 3).mean(1)
-        spots = np.abs(cv2.blur(rest, (2, 2))[_DISC])
+        rest = np.zeros((_SIDE, _SIDE, 3), np.float32)
+        rest[_DISC] = (seen.ravel() - shares @ self._causes).reshape(-1, 3)
+        spots = np.abs(cv2.blur(rest, (2, 2))[_PIPS]).ravel()
         usual = np.partition(spots, len(spots) // 2)[len(spots) // 2]
         return Pose(place, turn, bool(spots.max() > max(_SPOT * gain * self._contrast, _SPOT_NOISE * usual)))
 
