@@ -22,10 +22,10 @@ from tqdm import trange
 from training.reader.clips import Clip, Evening
 from training.reader.webcam import RATE, decoded
 from vision.calibration import CalibrationError, calibrate
+from vision.live.throws import ThrowFinder
 from vision.profile import Profile
 from vision.reader import Reader, warm_up
 from vision.reading import COLOURS, Reading
-from vision.throws import Throws
 from vision.video import video_frames
 from vision.watcher import Watcher
 
@@ -39,7 +39,7 @@ def footage(folder: Path, verbose: bool) -> None:
     """Print, for each kind of camera, what `read` makes of the clips without a profile."""
     rows: dict[str, Counter[str]] = {}
     for clip in json.loads((folder / "clips.json").read_text()):
-        throws, lines = Throws(Reader()), []
+        throws, lines = ThrowFinder(Reader()), []
         for frame in video_frames(folder / clip["file"]):
             if (sight := throws.feed(frame.picture, frame.at)) and sight.reading:
                 lines.append((frame.number, sight.reading))

@@ -22,23 +22,29 @@ _FINE_SEARCH = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-3)
 
 def followed(tray: Tray, change: Change) -> Tray:
     """Return the tray where it lies now. That is the very same one if it has not moved, or can't be found."""
+    motion = tray_motion(tray, change)
+    if motion is None:
+        return tray
+    size = tray.floor.shape[::-1]
+    outline = (cv2.transform(tray.outline[None] * size - 0.5, motion)[0] + 0.5) / size
+    return Tray(_empty_after(motion, tray, change), outline.clip(0, 1))
+
+
+def tray_motion(tray: Tray, change: Change) -> Array | None:
+    """Return the matrix that moves the tray's small picture to its new place, if it has one."""
     marks = tray.landmarks
     if not tray.has_edges or np.vdot(change.edges, marks) >= _IN_PLACE * np.vdot(marks, marks):
-        return tray
+        return None
     # What has stayed, such as the table's grain, says nothing of where the tray went.
     changed = cv2.blur(abs(change.edges - tray.edges), (3, 3)) > _CHANGED * cv2.blur(abs(tray.edges), (3, 3))
     lost, new = marks * changed, change.edges * changed
     motion = _refined(_roughly(lost, new), change.edges, tray)
     if motion is None:
-        return tray
+        return None
     moved = _warped(lost, motion)
     if np.vdot(moved, change.edges) <= _FOUND_AGAIN * np.vdot(moved, moved):
-        return tray
-    if _warped(tray.floor, motion).sum() < _STILL_IN_SIGHT * tray.floor.sum():
-        return tray
-    size = tray.floor.shape[::-1]
-    outline = (cv2.transform(tray.outline[None] * size - 0.5, motion)[0] + 0.5) / size
-    return Tray(_empty_after(motion, tray, change), outline.clip(0, 1))
+        return None
+    return motion if _warped(tray.floor, motion).sum() >= _STILL_IN_SIGHT * tray.floor.sum() else None
 
 
 def _warped(picture: Array, motion: Array, border: int = cv2.BORDER_CONSTANT) -> Array:

@@ -36,7 +36,10 @@ class Trouble(Enum):
 
 @dataclass(frozen=True)
 class SeenDie:
-    """`x` and `y` are the top face's centre and `size` its edge, in pixels. `likely` starts with `value`."""
+    """One die in a picture.
+
+    `x` and `y` are the top face's centre and `size` its edge, in pixels. `likely` starts with `value`.
+    """
 
     colour: str | None
     value: int
@@ -49,7 +52,7 @@ class SeenDie:
 
 @dataclass(frozen=True)
 class Problem:
-    """`colour` names the die, where the trouble is with one die whose colour is known."""
+    """A trouble with a reading. `colour` names the die, if it is about one whose colour is known."""
 
     kind: Trouble
     colour: str | None = None
@@ -74,8 +77,8 @@ class Sight:
 
     `reading` is None until the dice lie still and fresh frames agree. `unmoved` is true while the
     awaited dice have not been thrown again since the last throw was taken, and `left_over` are the
-    reading's dice that still lie from that throw. While there is no reading, `provisional` may have one
-    of a single recent frame, which is never sure.
+    reading's dice that still lie from that throw. While there is no reading, `provisional` may have
+    that of a single recent frame, which is never sure.
     """
 
     still: bool

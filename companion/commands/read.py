@@ -11,11 +11,11 @@ from companion.cli import report
 from companion.errors import BadInput
 from companion.troubles import advice
 from vision.drawing import draw
+from vision.live.throws import ThrowFinder
 from vision.photo import PhotoError, open_photo, save_photo
 from vision.profile import Profile, ProfileError
 from vision.reader import Reader, warm_up
 from vision.reading import COLOURS, Picture, Reading
-from vision.throws import Throws
 from vision.video import VideoError, is_video, video_frames
 
 
@@ -72,7 +72,7 @@ def _read_photo(file: str, reader: Reader, expect: Sequence[str] | None) -> Iter
 
 
 def _read_video(file: str, reader: Reader, expect: Sequence[str] | None) -> Iterator[_Result]:
-    throws = Throws(reader, expect)
+    throws = ThrowFinder(reader, expect)
     for frame in video_frames(file):
         warm_up()
         start = time.perf_counter()

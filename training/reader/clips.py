@@ -133,7 +133,7 @@ class Evening:
         if not way and not turn:
             return picture
         middle = complex(*_SIZE) / 2
-        covered = moved(self._tray, way, turn, middle) | self._tray
+        covered = cv2.max(moved(self._tray, way, turn, middle), self._tray)
         return np.asarray(cv2.copyTo(moved(picture, way, turn, middle), covered, picture.copy()))
 
     def _tray_mask(self) -> Array:

@@ -58,6 +58,6 @@ def moved(
     picture: Array, way: complex, turn: float, about: complex, border: int = cv2.BORDER_REPLICATE
 ) -> Array:
     """Return the picture turned by some radians about a place, and then shifted."""
-    matrix = cv2.getRotationMatrix2D((about.real, about.imag), math.degrees(turn), 1)
-    matrix[:, 2] += (way.real, way.imag)
+    matrix: Array = cv2.getRotationMatrix2D((about.real, about.imag), math.degrees(turn), 1)
+    matrix[:, 2] += np.array([way.real, way.imag])
     return np.asarray(cv2.warpAffine(picture, matrix, picture.shape[1::-1], borderMode=border))

@@ -60,7 +60,7 @@ def judge(
     overruled: Collection[Complaint] = (),
 ) -> Verdict:
     """Judge a picture. `before` is the one judged last; `empty` and `profile` come from earlier steps."""
-    from vision.activity import is_still
+    from vision.live.activity import is_still
 
     def still(tray: Profile | None) -> bool:
         return before is not None and (Trouble.NOT_STILL in overruled or is_still(picture, before, tray))

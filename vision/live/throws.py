@@ -9,8 +9,8 @@ from vision.reading import Picture, Reading, Sight, Trouble
 from vision.watcher import Watcher
 
 
-class Throws:
-    """Feed it every frame. It returns each throw once, and once more if doubt about it clears."""
+class ThrowFinder:
+    """A watcher that confirms every throw. It returns each once, and once more if doubt about it clears."""
 
     def __init__(self, reader: Reader, expect: Sequence[str] | None = None) -> None:
         self._watcher = Watcher(reader)

@@ -1,0 +1,59 @@
+"""What goes on in the tray from frame to frame, apart from the camera's own doing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from vision.live.floor import Floor
+from vision.live.frame import LiveFrame
+from vision.live.motion import is_relit, movements
+from vision.profile import Profile
+from vision.reading import Picture
+
+
+@dataclass(frozen=True)
+class Activity:
+    """What has happened since the last frame."""
+
+    anywhere: bool = False
+    in_tray: bool = False
+    rolling: bool = False  # something in the tray that may be a die
+    hand: bool = False  # told only where the reader, with no picture of the empty tray, may overlook it
+
+
+class MotionDetector:
+    """A detector for one camera's run of frames. `last` is the latest one.
+
+    Each frame is compared with the first since anything moved, so that slow movement adds up.
+    """
+
+    def __init__(self, first: LiveFrame, profile: Profile | None) -> None:
+        self.last = self._reference = first
+        self.floor = Floor(first, (), profile)
+
+    def goes_on_with(self, picture: Picture, at: float) -> bool:
+        """Whether a frame can be of the same run."""
+        return picture.shape == self.last.picture.shape and at >= self.last.at
+
+    def see(self, frame: LiveFrame) -> Activity:
+        """Take the next frame."""
+        unchanged, self.last = self.last.shows(frame.picture), frame
+        if unchanged:
+            return Activity()
+        moved, relit = movements(frame, self._reference), is_relit(frame, self._reference)
+        if not moved and not relit:
+            return Activity()
+        self._reference = frame
+        inside = [movement for movement in moved if self.floor.holds(movement)]
+        return Activity(
+            anywhere=True,
+            in_tray=relit or bool(inside),
+            rolling=any(movement.cause == "dice" for movement in inside),
+            hand=any(self.floor.has_hand(movement) for movement in inside),
+        )
+
+
+def is_still(picture: Picture, before: Picture, profile: Profile | None) -> bool:
+    """Whether nothing has moved between two pictures. With a profile, only the tray counts."""
+    detector = MotionDetector(LiveFrame(before, 0, profile), profile)
+    return detector.goes_on_with(picture, 0) and not detector.see(LiveFrame(picture, 0, profile)).in_tray
