@@ -1,139 +1,158 @@
-"""Live reading: waits for stillness, lets fresh frames agree, and notices a new throw."""
+"""Live reading: waits for the dice to lie still, lets fresh frames agree, and notices a new throw."""
 
 from __future__ import annotations
 
-import math
 import threading
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
-from vision.motion import Glance, OldThrow
+from vision.live.activity import Activity, MotionDetector
+from vision.live.agreement import AGREEING, Sample
+from vision.live.floor import Floor
+from vision.live.frame import LiveFrame
+from vision.live.recorded import RecordedThrow
+from vision.live.states import Query, Settled, Settling
 from vision.reader import Reader
-from vision.reading import COLOURS, Picture, Problem, Reading, Sight, Trouble
+from vision.reading import COLOURS, Picture, Problem, Reading, SeenDie, Sight, Trouble
 
-AGREEING, _MOST_FRAMES = 3, 6
-_RETRY_SECONDS = 2.0
-# These can pass with too little change to count as movement.
-_PASSING = {Trouble.DARK, Trouble.BLURRED}
+__all__ = ["AGREEING", "Watcher"]
 
 
 class Watcher:
-    """Feed it every frame from one thread. `expect` and `taken` may come from any, and return at once."""
+    """The live path, which turns a camera's frames into sights.
+
+    Feed it every frame from one thread. `expect` and `taken` may come from any, and return at once.
+    """
 
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
-        self._lock = threading.Lock()
-        self._wishes: tuple[tuple[str, ...] | None, Picture | None] = (None, None)  # awaited; newly taken
+        self._lock = threading.Lock()  # for the two requests, which the next frame carries out
+        self._requested_dice: tuple[str, ...] | None = None
+        self._requested_record: Sample | None = None
         self._awaited: tuple[str, ...] | None = None
         self._profile = reader.profile
-        self._anchor: Glance | None = None  # the first frame since the last movement
-        self._readings: list[tuple[Picture, Reading]] = []
+        self._detector: MotionDetector | None = None
+        self._state: Settling | Settled = Settling(self._query, 0)
         self._sight: Sight | None = None
-        self._last_read: Picture | None = None
-        self._old: OldThrow | None = None
+        self._lying: Sample | None = None  # the throw that `taken` would mean
+        self._last_read: Sample | None = None
+        self._recorded: RecordedThrow | None = None
         self._unmoved = False
-        self._at = self._read_at = -math.inf
 
     def expect(self, colours: Iterable[str] | None) -> None:
         """Name the awaited dice. With None or none, all dice are read."""
         with self._lock:
-            self._wishes = (tuple(colours or ()) or None, self._wishes[1])
+            self._requested_dice = tuple(colours or ()) or None
 
     def taken(self) -> None:
         """Note that the throw now lying there was recorded."""
         with self._lock:
-            sight = self._sight
-            if sight is not None:
-                lying = sight.picture if sight.still or self._last_read is None else self._last_read
-                self._wishes = (self._wishes[0], lying)
+            self._requested_record = self._lying
 
     def feed(self, picture: Picture, at: float) -> Sight:
         """Take a frame and its time in seconds. While nothing changes, the very same sight is returned."""
-        self._follow_wishes()
-        fresh, self._at = at != self._at, at
-        anchor, sight = self._anchor, self._sight
-        if anchor is None or sight is None or not _identical(picture, anchor.picture):
-            glance = Glance.at(picture, self._profile)
-            if anchor is None or sight is None or glance.differs_from(anchor):
-                self._anchor, self._readings = glance, []
-                if self._old:
-                    self._old.watch(glance)
-                return self._show(Sight(False, None, picture, self._unmoved))
-        if not fresh or (sight.reading is not None and not self._worth_retrying(sight.reading, at)):
+        self._carry_out_requests()
+        detector, sight = self._detector, self._sight
+        if detector is None or sight is None or not detector.goes_on_with(picture, at):
+            frame = LiveFrame(picture, at, self._profile).keep()
+            self._detector = MotionDetector(frame, self._profile)
+            self._lying = self._lying or Sample(frame, Reading())
+            self._sight = self._unsettle(frame)
+            return self._sight
+        before = detector.last
+        frame = before.again(at) if before.shows(picture) else LiveFrame(picture, at, self._profile)
+        activity = detector.see(frame)
+        if activity.anywhere and self._recorded:
+            self._recorded.watch(frame)
+        if at == before.at and not activity.in_tray:  # a frame that is fed again proves nothing
             return sight
-        if not self._readings and not sight.still:
-            self._read(anchor.picture)  # the dice already lay like this one frame ago
-        self._read(picture)
-        agreed = _agreed([reading for _, reading in self._readings])
-        if agreed is None:
-            return sight if sight.still else self._show(Sight(True, None, picture, self._unmoved))
-        self._readings, self._read_at, self._last_read = [], at, picture
-        if sight.reading is not None and sight.reading.problems == agreed.problems:
-            return sight
-        self._unmoved = self._old is not None and self._old.still_lies(agreed)
-        return self._show(Sight(True, agreed, picture, self._unmoved))
-
-    def _show(self, sight: Sight) -> Sight:
-        self._sight = sight
-        return sight
-
-    def _follow_wishes(self) -> None:
-        with self._lock:
-            (awaited, taken), self._wishes = self._wishes, (self._wishes[0], None)
-        profile = self.reader.profile
-        if profile is not self._profile:
-            self._profile, self._anchor = profile, None
-        if taken is not None:
-            self._old = OldThrow(Glance.at(taken, profile), self.reader.read(taken, COLOURS).dice, profile)
-            self._unmoved = True
-            self._sight = self._sight and replace(self._sight, unmoved=True)
-        if set(awaited or ()) != set(self._awaited or ()):
-            self._awaited, self._readings = awaited, []
-            self._sight = self._sight and replace(self._sight, reading=None)
-
-    def _worth_retrying(self, reading: Reading, at: float) -> bool:
-        return at - self._read_at > _RETRY_SECONDS and any(
-            problem.kind in _PASSING for problem in reading.problems
-        )
-
-    def _read(self, picture: Picture) -> None:
-        if self._readings and _identical(picture, self._readings[-1][0]):
-            self._readings.append(self._readings[-1])
+        if isinstance(self._state, Settling):
+            self._sight = self._while_settling(self._state, sight, frame.keep(), before, activity)
         else:
-            self._readings.append((picture, self.reader.read(picture, self._awaited)))
+            self._sight = self._while_settled(self._state, sight, frame, activity)
+        return self._sight
+
+    def _while_settling(
+        self, state: Settling, sight: Sight, frame: LiveFrame, before: LiveFrame, activity: Activity
+    ) -> Sight:
+        earlier = state.latest
+        if sample := state.see(frame, before, activity):
+            return self._settle(sample)
+        provisional = sight.provisional
+        if state.latest is not None and state.latest is not earlier:
+            provisional = _provisional(state.latest)
+            if state.still or state.latest.reading.dice:
+                self._lying = state.latest
+        elif state.still and sight.still:
+            return sight
+        return Sight(state.still, None, frame.picture, self._unmoved, provisional=provisional)
+
+    def _while_settled(self, state: Settled, sight: Sight, frame: LiveFrame, activity: Activity) -> Sight:
+        earlier = state.sample
+        if not state.holds(frame, activity):
+            return self._unsettle(frame.keep())
+        if state.sample is not earlier:
+            self._locate(state.sample)  # to keep up with a drifting camera
+        better = state.improved(frame)
+        return self._settle(better) if better else sight
+
+    def _unsettle(self, frame: LiveFrame) -> Sight:
+        self._state = Settling(self._query, frame.at)
+        return Sight(False, None, frame.picture, self._unmoved)
+
+    def _settle(self, sample: Sample) -> Sight:
+        self._state = Settled(self._query, sample)
+        reading, left_over = sample.reading, self._locate(sample)
+        named = [die for die in reading.dice if die.colour is not None] or list(reading.dice)
+        self._unmoved = self._recorded is not None and (not named or any(die in left_over for die in named))
+        return Sight(True, reading, sample.frame.picture, self._unmoved, left_over)
+
+    def _locate(self, sample: Sample) -> tuple[SeenDie, ...]:
+        """Learn where the dice and the tray lie, and return those left from the recorded throw."""
+        self._lying, dice = sample, sample.reading.dice
+        if self._detector and (dice or self._profile):
+            self._detector.floor = Floor(sample.frame, dice, self._profile)
+        return self._recorded.left_over(sample.frame, dice) if self._recorded else ()
+
+    @property
+    def _query(self) -> Query:
+        counted = self._awaited is not None
+        return Query(self._read, counted, by_colour=counted or self._profile is not None)
+
+    def _read(self, frame: LiveFrame) -> Sample:
+        last = self._last_read
+        if last and last.frame.shows(frame.picture):
+            self._last_read = Sample(frame, last.reading)
+        else:
+            self._last_read = Sample(frame.keep(), self.reader.read(frame.picture, self._awaited))
+        return self._last_read
+
+    def _carry_out_requests(self) -> None:
+        with self._lock:
+            awaited, record = self._requested_dice, self._requested_record
+            self._requested_record = None
+        if self.reader.profile is not self._profile:
+            self._profile, self._detector, self._last_read = self.reader.profile, None, None
+        if record is not None:
+            self._record(record)
+        if set(awaited or ()) != set(self._awaited or ()):
+            self._awaited, self._last_read = awaited, None
+            if self._detector and (sight := self._sight):
+                self._state = Settling(self._query, self._detector.last.at, sight.still)
+                self._sight = Sight(sight.still, None, sight.picture, sight.unmoved)
+
+    def _record(self, taken: Sample) -> None:
+        picture, dice = taken.frame.picture, taken.reading.dice
+        if not dice or (self._awaited and len(dice) < len(COLOURS)):  # the next throw may await the others
+            dice = self.reader.read(picture, COLOURS if self._awaited else None).dice
+        frame = LiveFrame(picture, taken.frame.at, self._profile)
+        self._recorded, self._unmoved = RecordedThrow(frame, dice, self._profile, self._query.by_colour), True
+        if sight := self._sight:
+            self._sight = replace(sight, unmoved=True, left_over=sight.reading.dice if sight.reading else ())
 
 
-def _identical(picture: Picture, other: Picture) -> bool:
-    """A camera may refill one buffer, so only a read-only picture is known not to have changed."""
-    return picture is other and not picture.flags.writeable
-
-
-def _numbers(reading: Reading) -> Counter[tuple[str | None, int]]:
-    return Counter((die.colour, die.value) for die in reading.dice)
-
-
-def _agreed(readings: Sequence[Reading]) -> Reading | None:
-    """Return what the frames agree on, or None while more frames may settle it."""
-    if len(readings) < AGREEING:
-        return None
-    last = readings[-1]
-    steady = _numbers(last)
-    for reading in readings:
-        steady &= _numbers(reading)
-    if all(_numbers(reading) == _numbers(last) for reading in readings[-AGREEING:]):
-        middle = sorted(readings[-AGREEING:], key=lambda reading: len(reading.problems))[AGREEING // 2]
-        if steady == _numbers(last) or all(reading.sure for reading in readings[-AGREEING:]):
-            return middle
-    if len(readings) < _MOST_FRAMES:
-        return None
-    dice, problems = [], list(last.problems)
-    for die in last.dice:
-        if (die.colour, die.value) not in steady:
-            others = [
-                seen.value for reading in readings for seen in reading.dice if seen.colour == die.colour
-            ]
-            die = replace(die, sure=False, likely=tuple(dict.fromkeys([die.value, *others, *die.likely]))[:3])
-            problems.append(Problem(Trouble.DOUBTFUL_NUMBER, die.colour))
-        dice.append(die)
-    return Reading(tuple(dice), tuple(dict.fromkeys(problems)) or (Problem(Trouble.DOUBTFUL_NUMBER),))
+def _provisional(sample: Sample) -> Sight:
+    """Return a single frame's reading, marked so that it is never sure."""
+    problems = [Problem(Trouble.NOT_STILL), *sample.reading.problems]
+    problems.sort(key=lambda problem: list(Trouble).index(problem.kind))
+    return Sight(False, Reading(sample.reading.dice, tuple(problems)), sample.frame.picture, False)

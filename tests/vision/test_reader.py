@@ -23,6 +23,7 @@ from tests.vision.pictures import (
     without,
 )
 from vision import layouts, networks
+from vision.calibration import calibrate
 from vision.reader import Reader
 from vision.reading import COLOURS, Problem, Trouble
 
@@ -127,8 +128,8 @@ def test_a_second_die_of_an_awaited_colour_is_never_taken():
         (lambda picture: cv2.GaussianBlur(picture, (0, 0), 10), Trouble.BLURRED),
         (lambda picture: cv2.blur(picture, (29, 1)), Trouble.BLURRED),
         (lambda picture: with_arm(picture, 320), Trouble.HAND),
-        (lambda picture: shifted(picture, 60, 0), Trouble.CAMERA_MOVED),
-        (lambda picture: shifted(picture, -20, 70), Trouble.CAMERA_MOVED),
+        (lambda picture: shifted(picture, 260, 0), Trouble.CAMERA_MOVED),
+        (lambda picture: shifted(picture, -20, 170), Trouble.CAMERA_MOVED),
         (lambda picture: cv2.resize(picture[90:-90, 120:-120], (640, 480)), Trouble.CAMERA_MOVED),
         (lambda picture: picture[:360], Trouble.CAMERA_MOVED),
     ],
@@ -137,6 +138,14 @@ def test_a_spoilt_picture_is_named_and_never_taken(spoil, trouble):
     reading = READER.read(spoil(thrown()), COLOURS)
     assert kinds(reading)[0] is trouble
     assert not reading.sure
+
+
+@pytest.mark.parametrize(("light", "dark"), [(1, False), (0.8, False), (0.5, True), (0, True)])
+def test_an_empty_black_tray_is_dark_only_if_the_light_has_gone_down(light, dark):
+    black = np.minimum(EMPTY, 36)
+    six = np.where((cv2.absdiff(thrown(), EMPTY).max(2) > 12)[..., None], thrown(), black)
+    reading = Reader(calibrate(six, black)).read(noisy(lit(black, light), 1, 1), COLOURS)
+    assert kinds(reading)[0] is (Trouble.DARK if dark else Trouble.MISSING)
 
 
 def test_a_nudged_tray_has_not_moved():

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from training.reader import scenes, things
@@ -39,6 +40,22 @@ class GameTable:
         self.dice = {name: things.game_die(rng, mould, name) for name in COLOURS}
         self.sensor = scenes.Sensor.any(rng)
         self.gain = scenes.tint(rng, 0.18) * spread(rng, 0.4, 1.3) / scenes.brightness(self.table)
+        self._unpushed = self.table
+
+    def push(self, way: complex, degrees: float) -> None:
+        """Put the tray so many die edges from its first place, and turn it. All else stays where it is."""
+        before, turn = self._unpushed, things.turn(2, math.radians(-degrees))
+        stage, shift = before.stage.copy(), np.array([way.real, way.imag, 0])
+        # The tracer's tray can't turn, so the camera and the lamps move the other way.
+        stage["eye"] = (stage["eye"] - shift) @ turn
+        stage["lamps"]["at"] = (stage["lamps"]["at"] - shift) @ turn
+        for direction in ("corner", "right", "down"):
+            stage[direction] = stage[direction] @ turn
+        moved, square = replace(before, stage=stage), np.array([(0, 0, 0), (5, 0, 0), (5, 5, 0), (0, 5, 0)])
+        then, now = (table.project(square).astype(np.float32) for table in (before, moved))
+        warp = cv2.getPerspectiveTransform(then, now)
+        floor = cv2.warpPerspective(before.floor, warp, SHAPE[::-1], borderMode=cv2.BORDER_REFLECT)
+        self.table = replace(moved, floor=floor)
 
     def teach(self) -> Shot:
         """The six dice, apart."""
@@ -52,31 +69,25 @@ class GameTable:
             throw.stack(self.dice[colours[-1]])
         while trouble == "cocked" and not throw.drop(self.dice[colours[-1]], 0.6, cocked=True):
             pass
-        hand = (
-            things.hand(rng, self.table.under(*rng.uniform(0.35, 0.65, 2) * SHAPE[::-1]))
-            if trouble == "hand"
-            else []
-        )
+        hand = []
+        if trouble == "hand":
+            hand = things.hand(rng, self.table.under(*rng.uniform(0.35, 0.65, 2) * SHAPE[::-1]))
         return self._shoot(throw, colours, hand, scenes.tint(rng, 0.1) * spread(rng, 0.55, 1.25))
 
     def _throw(self, colours: Sequence[str], apart: bool) -> scenes.Throw:
         throw = scenes.Throw(self.rng, self.table)
+        crowding, border = (0, 0.22) if apart else (0.3, 0.1)
         while len(throw.dice) < len(colours):
-            dropped = throw.drop(
-                self.dice[colours[len(throw.dice)]], 0 if apart else 0.3, border=0.22 if apart else 0.1
-            )
-            if (
-                apart
-                and dropped
-                and any(math.dist(throw.squares[-1][0], s[0]) < 1.8 for s in throw.squares[:-1])
-            ):
-                del throw.dice[-1], throw.squares[-1]
+            die = self.dice[colours[len(throw.dice)]]
+            if throw.drop(die, crowding, border=border) and apart:
+                *others, last = (place for place, _, _ in throw.squares)
+                if any(math.dist(last, other) < 1.8 for other in others):
+                    del throw.dice[-1], throw.squares[-1]
         return throw
 
     def _shoot(self, throw: scenes.Throw, colours: Sequence[str], others: list[Array], drift: Array) -> Shot:
         light, falling, owner = self.table.trace(throw.dice + others)
         labels = throw.labels(falling, owner)
         picture = self.sensor.develop(self.rng, light * (self.gain * drift).astype(np.float32))
-        return Shot(
-            picture, dict(zip(colours, labels["value"].astype(int).tolist(), strict=True)), labels["at"]
-        )
+        values = labels["value"].astype(int).tolist()
+        return Shot(picture, dict(zip(colours, values, strict=True)), labels["at"])
