@@ -13,6 +13,9 @@ from contextlib import closing, contextmanager
 from itertools import cycle
 from pathlib import Path
 
+from companion.table.changes import TakeUp
+from companion.table.role import BOX
+
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command does, before numpy loads
 
 import cv2
@@ -20,10 +23,10 @@ import numpy as np
 
 from benchmarks.stored_games import fill
 from companion.app import App
-from companion.gallery.stage import played
+from companion.demo.gallery.stage import played
 from companion.rules import DICE, Setup
-from companion.ui.start import open_window
-from companion.virtual_tray import VirtualTray
+from companion.services.virtual_tray import VirtualTray
+from companion.ui.kivy.start import open_window
 from hardware.camera import Frame
 from hardware.screen import find_screen
 from training.reader.webcam import still_frames
@@ -68,8 +71,8 @@ def starts(folder: Path) -> None:
     fill(many, 10_000)
     for data in (few, many):
         with closing(App(data)) as app:
-            app.table.take_up(played(Setup(("A", "B")), 1).until(100).record)
-            app.settle()
+            app.table.submit(BOX, TakeUp(played(Setup(("A", "B")), 1).until(100).record))
+            app.loop.settle()
     with display() as environment:
         times = [(first_screen(few, environment), first_screen(many, environment)) for _ in range(8)][1:]
     none, stored = (statistics.median(column) for column in zip(*times, strict=True))
@@ -106,9 +109,9 @@ def megabytes(field: str) -> float:
 
 def running(data: Path, games: int) -> None:
     with closing(App(data, seed=1, strict=True)) as app:
-        screen = open_window(app.settings, hidden=True)
-        from companion.ui.autoplay import Autoplay
-        from companion.ui.window import POLL
+        screen = open_window(app.settings.current, hidden=True)
+        from companion.demo.autoplay import Autoplay
+        from companion.ui.kivy.window import POLL
 
         player = Autoplay(app, screen, seed=1)
         for game in range(-1, games):
@@ -116,12 +119,12 @@ def running(data: Path, games: int) -> None:
                 before = megabytes("VmRSS")
             player.start(["Solo"])
             player.play()
-            app.settle()
+            app.loop.settle()
         print(f"growth over {games} games after a first: {megabytes('VmRSS') - before:.1f} MB")
         player.start(["Solo"])
         camera = StillTray()
-        app.watch(camera, calibrate(camera.capture().picture))
-        app.inbox.run_until(lambda: app.throwing.stage == "ready")
+        app.camera.start(camera, calibrate(camera.capture().picture))
+        app.loop.run_until(lambda: app.throw.status == "ready")
         screen.step()
         start, used = time.perf_counter(), time.process_time()
         while time.perf_counter() < start + 20:

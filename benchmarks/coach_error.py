@@ -41,7 +41,7 @@ def pairs(twin: Twin, games: int, rng: Random) -> Iterator[Pair]:
             if len(game.legal_moves(1)) > 1 and rng.random() < 0.1:
                 search = Search(game, 1)
                 best = search.lines()[0]
-                other = search.line(rng.choice(search.steps()[:5]).move)
+                other = search.line(rng.choice(search.candidates()[:5]).move)
                 if other.end != best.end and 0 < best.expected - other.expected < WIDEST:
                     seed = rng.getrandbits(24)
                     better, worse = (played_out(mirror, game, line, games, seed) for line in (best, other))

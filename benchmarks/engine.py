@@ -4,7 +4,7 @@ import statistics
 import time
 from random import Random
 
-from companion.chance import random_game
+from companion.coach.chance import random_game
 from companion.rules import Setup
 
 GAMES = 1000

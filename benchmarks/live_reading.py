@@ -9,7 +9,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one core, and numpy reads this as it
 import cv2
 import numpy as np
 
-from companion.virtual_tray import VirtualTray
+from companion.services.virtual_tray import VirtualTray
 from training.reader.webcam import RATE, Webcam, decoded
 from vision.reader import Reader, warm_up
 from vision.reading import COLOURS, Picture

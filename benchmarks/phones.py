@@ -21,12 +21,15 @@ from typing import TYPE_CHECKING, Any
 
 from companion.app import App
 from companion.commands.options import whole_number
-from companion.gallery.stage import played
+from companion.demo.gallery.stage import played
+from companion.demo.taps import keys_for, keys_for_typing
 from companion.rules import Move, Setup, Throw
-from companion.screens.fingers import keys_for, keys_for_typing
-from companion.screens.game.geometry import next_cell
-from companion.screens.viewer import Viewer
+from companion.rules.cells import next_cell
+from companion.storage import metadata
+from companion.table.changes import Play, TakeUp
+from companion.table.role import BOX, Role
 from companion.table.timeline import Timeline
+from companion.viewers import new_viewer
 
 if TYPE_CHECKING:
     from websockets.asyncio.client import ClientConnection
@@ -51,7 +54,7 @@ def keys_on_phone(app: App, event: Move | Throw) -> list[str]:
     """Return the targets that a player taps on their own phone. Only the last one changes the game."""
     if isinstance(event, Throw):
         return list(keys_for_typing(event))
-    twin, keys = Viewer(app, frozenset({event.seat})), []
+    twin, keys = new_viewer(app, Role(frozenset({event.seat}))), []
     last = event.mark and next_cell(app.table.playing.game.sheet(event.seat), event.mark).key
     for key in keys_for(twin, event):
         keys.append(key)
@@ -62,13 +65,13 @@ def keys_on_phone(app: App, event: Move | Throw) -> list[str]:
 
 def _turns(script: Timeline) -> Iterator[Turn]:
     with tempfile.TemporaryDirectory() as data, closing(App(Path(data), strict=True)) as app:
-        app.table.start(SETUP)
-        app.settle()
+        app.table.submit(BOX, TakeUp(metadata.new_record(SETUP)))
+        app.loop.settle()
         while not app.table.playing.game.over:
             index = len(app.table.playing.events)
             yield script.seat_of(index), keys_on_phone(app, script.events[index])
-            app.table.play(script.events[index])
-            app.settle()
+            app.table.submit(BOX, Play(script.events[index]))
+            app.loop.settle()
 
 
 def _megabytes(field: str) -> float:
@@ -83,23 +86,23 @@ def _cpu_seconds(process: int) -> float:
 def _table(pipe: Connection) -> None:
     """Measure the app with a touchscreen's viewer that has seen a whole game, then let the phones in."""
     with tempfile.TemporaryDirectory() as data, closing(App(Path(data), strict=True)) as app:
-        screen, script = Viewer(app), played(SETUP, 0)
-        app.table.start(SETUP)
-        app.settle()
+        screen, script = new_viewer(app), played(SETUP, 0)
+        app.table.submit(BOX, TakeUp(metadata.new_record(SETUP)))
+        app.loop.settle()
         while not app.table.playing.game.over:
-            app.table.play(script.events[len(app.table.playing.events)])
-            app.settle()
+            app.table.submit(BOX, Play(script.events[len(app.table.playing.events)]))
+            app.loop.settle()
             screen.scene()
         before = _megabytes("VmRSS")
-        from companion.web.phones import Phones
+        from companion.viewers import admit_phones
 
-        phones = Phones(app, "127.0.0.1", 0, clock=count().__next__)
-        app.table.start(SETUP)
-        app.step()
-        app.settle()
+        phones = admit_phones(app, "127.0.0.1", 0, clock=count().__next__)
+        app.table.submit(BOX, TakeUp(metadata.new_record(SETUP)))
+        app.loop.step()
+        app.loop.settle()
         pipe.send(phones.address)
         while not pipe.poll():
-            app.step(0.05)
+            app.loop.step(0.05)
             screen.scene()
         pipe.send((_megabytes("VmHWM") - before, app.table.playing.game.over))
 

@@ -14,7 +14,7 @@ from typing import Any
 from companion.app import App
 from companion.coach import LEVELS, choose
 from companion.rules import Game, Move
-from companion.ui.start import open_window
+from companion.ui.kivy.start import open_window
 
 
 def timed(job: Callable[..., Any], into: list[float], clock: Callable[[], float]) -> Callable[..., Any]:
@@ -40,8 +40,8 @@ def main() -> None:
     drawing: list[float] = []
     commits: list[float] = []
     with tempfile.TemporaryDirectory() as data, closing(App(Path(data), seed=1, strict=True)) as app:
-        screen = open_window(app.settings, hidden=True)
-        from companion.ui.autoplay import Autoplay
+        screen = open_window(app.settings.current, hidden=True)
+        from companion.demo.autoplay import Autoplay
 
         player = Autoplay(app, screen, seed=1)
         hand = player.hand
@@ -50,7 +50,7 @@ def main() -> None:
             hand.down(*point)
             screen.refresh()
             hand.up()
-            app.settle()
+            app.loop.settle()
             screen.refresh()
 
         def tap(key: str) -> None:
@@ -59,7 +59,7 @@ def main() -> None:
             timed(screen.step, drawing, time.perf_counter)()
 
         hand.tap = tap  # type: ignore[method-assign]
-        app.library.save = timed(app.library.save, commits, time.perf_counter)  # type: ignore[method-assign]
+        app.store.save = timed(app.store.save, commits, time.perf_counter)  # type: ignore[method-assign]
         for level in LEVELS:
             player.choose = partial(_choose, level, Random(1))
             taps, totals = [], []

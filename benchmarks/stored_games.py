@@ -9,13 +9,12 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from companion import facts
-from companion.chance import random_game
+from companion.coach.chance import random_game
 from companion.rules import Setup
-from companion.statistics import best_solo_games, dice_fairness, player_stats
-from companion.storage import backup
+from companion.storage import backup, metadata
 from companion.storage.database import Entry
-from companion.storage.library import Library
+from companion.storage.statistics import best_solo_games, dice_fairness, player_stats
+from companion.storage.store import GameStore
 
 NAMES = ("North", "East", "South", "West")
 GAMES = 10_000
@@ -40,10 +39,10 @@ def fill(data_dir: Path, count: int = GAMES) -> None:
 
 def measure(folder: Path) -> dict[str, Times]:
     """Return the median milliseconds of each job."""
-    record = replace(random_game(Setup(NAMES[:2]), Random(1)), facts=facts.new_facts())
+    record = replace(random_game(Setup(NAMES[:2]), Random(1)), facts=metadata.new_record(Setup(("A",))).facts)
     steps = [(replace(record, events=record.events[:n]), game) for n, game in enumerate(record.states())]
-    with closing(Library(folder)) as library:
-        library.set_current(facts.game_id(record))
+    with closing(GameStore(folder)) as library:
+        library.set_current(metadata.game_id(record))
         upcoming = iter(steps)
 
         def save_and_back_up() -> None:
@@ -63,11 +62,11 @@ def measure(folder: Path) -> dict[str, Times]:
 
 
 def _resume(folder: Path) -> None:
-    with closing(Library(folder)) as library:
+    with closing(GameStore(folder)) as library:
         library.load(library.current() or "")
 
 
-def _statistics(library: Library) -> None:
+def _statistics(library: GameStore) -> None:
     games = library.games(True)
     player_stats(games)
     best_solo_games(games)

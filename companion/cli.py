@@ -8,9 +8,9 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from companion.errors import BadInput
+from companion.runtime import tuning
+from companion.runtime.errors import PROGRAM, BadInput, report
 
-PROGRAM = "clever-companion"
 COMMANDS = {
     "play": "open the app (the default)",
     "demo": "watch a whole game play itself",
@@ -33,8 +33,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line and return its exit status."""
-    # Our matrices are too small to share out, and numpy's helper threads spin after each one.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tuning.keep_numpy_to_one_thread()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a name must print on any terminal
@@ -50,12 +49,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains at exit
         return 141
     return status
-
-
-def report(error: BadInput) -> None:
-    """Print bad input's one line, whatever a file's name or content put into it."""
-    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(error))
-    print(f"{PROGRAM}: {line}", file=sys.stderr)
 
 
 def _run(words: list[str]) -> int:

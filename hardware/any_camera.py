@@ -8,7 +8,7 @@ _LESS_TELLING = {CameraFault.NO_DRIVER: 1, CameraFault.MISSING: 2}
 
 
 class AnyCamera:
-    """Opens the first that works, and from then on only that one: the tray was set up for it."""
+    """The first of several cameras that works, and from then on only that one: the tray was set up for it."""
 
     def __init__(self, *cameras: Camera) -> None:
         self._cameras = cameras

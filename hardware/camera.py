@@ -22,6 +22,8 @@ class Frame:
 
 
 class CameraFault(Enum):
+    """The ways in which a camera fails."""
+
     MISSING = "missing"
     BUSY = "busy"
     HUNG = "hung"
@@ -33,7 +35,7 @@ class CameraFault(Enum):
 
 
 class CameraError(Exception):
-    """`kind` is for programs and translators; `detail` is one English line that names the cause."""
+    """A camera's fault. `kind` is for programs; `detail` is one English line that names the cause."""
 
     def __init__(self, kind: CameraFault, detail: str) -> None:
         super().__init__(detail)
@@ -42,7 +44,7 @@ class CameraError(Exception):
 
 
 class Camera(Protocol):
-    """Used from one thread at a time. It can be opened again after `close`."""
+    """A source of frames, for one thread at a time. It can be opened again after `close`."""
 
     def open(self) -> None:
         """Start the camera, or raise `CameraError`."""

@@ -21,15 +21,15 @@ class Pace:
     """A feed's timing, in seconds."""
 
     frame: float = 1 / 15
-    patience: float = 2.0  # with a capture, before the camera counts as hung
-    start_patience: float = 20.0  # a backstop: loading a driver is slow, and cameras time their own waits
+    timeout: float = 2.0  # with a capture, before the camera counts as hung
+    start_timeout: float = 20.0  # a backstop: loading a driver is slow, and cameras time their own waits
     first_retry: float = 0.5
     slowest_retry: float = 4.0
     steady_light: float = 1.0  # how long a changed light must stay as it is before it is metered
 
 
 class CameraFeed:
-    """Opens the camera, hands on its frames, names its faults and reconnects.
+    """A thread that opens the camera, hands on its frames, names its faults and reconnects.
 
     Both callbacks run on the feed's threads. `on_frame` may take its time: frames are skipped, never
     queued. `on_fault` hears of each new kind of fault once, and gets None when pictures come again.
@@ -81,7 +81,7 @@ class CameraFeed:
         self._stopping.set()
         for thread in self._threads:
             if thread is not threading.current_thread():
-                thread.join(self._pace.patience)
+                thread.join(self._pace.timeout)
         self._threads = []
 
     def adjust(self) -> None:
@@ -105,7 +105,7 @@ class CameraFeed:
 
     def _connect(self, stopping: threading.Event) -> None:
         try:
-            with self._within(self._pace.start_patience):
+            with self._within(self._pace.start_timeout):
                 self._camera.open()
             self._stream(stopping)
         except CameraError as error:
@@ -127,7 +127,7 @@ class CameraFeed:
             elif level != self._exposed_for:
                 light = self._meter(focus=False) if level is None else self._expose(level)
             began = time.monotonic()
-            with self._within(self._pace.patience):
+            with self._within(self._pace.timeout):
                 frame = self._camera.capture()
             if stopping.is_set():
                 return
@@ -144,7 +144,7 @@ class CameraFeed:
 
     def _meter(self, focus: bool) -> LightWatch:
         level = self._level
-        with self._within(self._pace.start_patience):
+        with self._within(self._pace.start_timeout):
             if isinstance(self._camera, Metering):
                 self._camera.meter()
             if focus and isinstance(self._camera, Focusing):
@@ -153,7 +153,7 @@ class CameraFeed:
 
     def _expose(self, level: float | None) -> LightWatch:
         if level is not None and isinstance(self._camera, Exposing):
-            with self._within(self._pace.start_patience):
+            with self._within(self._pace.start_timeout):
                 self._camera.expose(level)
         self._exposed_for = level
         return LightWatch(self._pace.steady_light)
@@ -174,7 +174,7 @@ class CameraFeed:
 
     def _watch(self, stopping: threading.Event) -> None:
         """Speak for a worker that is stuck inside a driver."""
-        while not stopping.wait(self._pace.patience / 8):
+        while not stopping.wait(self._pace.timeout / 8):
             with self._reporting:
                 if time.monotonic() > self._deadline:
                     self._report(CameraError(CameraFault.HUNG, "the camera does not answer"))

@@ -2,6 +2,7 @@
 
 import os
 import struct
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import Enum
@@ -15,6 +16,8 @@ _GET_CHIP_INFO = 0x8044B401  # GPIO_GET_CHIPINFO_IOCTL
 
 
 class GpioFault(Enum):
+    """The ways in which a pin fails."""
+
     NO_CHIP = "no-chip"
     NO_DRIVER = "no-driver"
     DENIED = "denied"
@@ -24,7 +27,7 @@ class GpioFault(Enum):
 
 
 class GpioError(Exception):
-    """`kind` is for programs and translators; `detail` is one English line that names the cause."""
+    """A pin's fault. `kind` is for programs; `detail` is one English line that names the cause."""
 
     def __init__(self, kind: GpioFault, detail: str) -> None:
         super().__init__(detail)
@@ -71,8 +74,18 @@ def named_faults(what: str) -> Iterator[None]:
     except ImportError as error:
         raise GpioError(GpioFault.NO_DRIVER, str(error)) from error
     except Exception as error:
-        busy = "busy" in str(error).lower() or "already in use" in str(error)
-        raise GpioError(GpioFault.BUSY if busy else GpioFault.FAILED, f"{what}: {error}") from error
+        kind = GpioFault.BUSY if _is_in_use(error) else GpioFault.FAILED
+        raise GpioError(kind, f"{what}: {error}") from error
+
+
+def _is_in_use(error: Exception) -> bool:
+    """gpiozero knows of this process's claims. lgpio knows of the others', and its errors carry no number."""
+    from gpiozero import GPIOPinInUse
+
+    lgpio = sys.modules.get("lgpio")
+    if lgpio and isinstance(error, lgpio.error):
+        return bool(error.value == lgpio.error_text(lgpio.GPIO_BUSY))
+    return isinstance(error, GPIOPinInUse)
 
 
 def _label(chip: Path) -> str:

@@ -7,6 +7,8 @@ from hardware.gpio import named_faults
 
 
 class Signal(Enum):
+    """What the LED can say."""
+
     OFF = "off"
     READY = "ready"
     DOUBT = "doubt"
@@ -17,7 +19,7 @@ _BLINKS = {Signal.DOUBT: (0.25, 0.25), Signal.FAULT: (0.1, 1.4)}  # seconds on, 
 
 
 class StatusLed:
-    """Steady when ready, blinking in doubt, a short flash on a fault. Raises `GpioError` without its pin."""
+    """The LED: steady when ready, blinking in doubt, flashing on a fault. Without its pin, a `GpioError`."""
 
     def __init__(self, pin: int, pin_factory: Any) -> None:
         self.signal = Signal.OFF

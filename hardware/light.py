@@ -46,7 +46,7 @@ def lit_differently(one: Glance, other: Glance) -> bool:
 
 
 class LightWatch:
-    """Compares frames with the first one that it saw, so that fading daylight adds up too."""
+    """A watch on the light. It compares frames with the first, so that fading daylight adds up too."""
 
     def __init__(self, steady_for: float) -> None:
         self._steady_for = steady_for

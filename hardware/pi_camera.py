@@ -28,7 +28,7 @@ Metadata = dict[str, Any]
 
 
 class PiCamera:
-    """Sees the sensor's whole view, with exposure, white balance and focus locked.
+    """The Pi's camera module, with the sensor's whole view and exposure, white balance and focus locked.
 
     Given no `lens_position`, it focuses once and tells `on_focus` the position to give it next time.
     """
@@ -203,15 +203,30 @@ def _construct(picamera2: Any, number: int) -> Any:
     camera = picamera2.__new__(picamera2)
     try:
         camera.__init__(number)
-    except Exception:
+    except Exception as error:
         with suppress(Exception):
             camera.close()
         with suppress(AttributeError):
             if not camera.notifymeread.closed:
                 camera.notifymeread.close()
                 os.close(camera.notifyme_w)
+        if _is_in_use(picamera2.global_camera_info()[number]["Num"]):
+            raise CameraError(CameraFault.BUSY, "another program has the camera module") from error
         raise
     return camera
+
+
+def _is_in_use(index: int) -> bool:
+    """picamera2 raises the same error whatever went wrong, so libcamera is asked for the camera directly."""
+    from libcamera import CameraManager
+
+    camera = CameraManager.singleton().cameras[index]
+    try:
+        camera.acquire()
+    except RuntimeError:
+        return True
+    camera.release()
+    return False
 
 
 def _full_view(modes: list[Metadata]) -> Metadata:
@@ -239,15 +254,5 @@ def _named_faults() -> Iterator[None]:
         cause: BaseException = error
         while inner := cause.__cause__ or cause.__context__:  # picamera2 wraps the reason
             cause = inner
-        raise CameraError(_kind(cause), str(cause)) from error
-
-
-def _kind(cause: BaseException) -> CameraFault:
-    text = str(cause).lower()
-    if "busy" in text:
-        return CameraFault.BUSY
-    if "permission denied" in text:
-        return CameraFault.DENIED
-    if isinstance(cause, IndexError) or "no camera" in text or "not found" in text:
-        return CameraFault.MISSING
-    return CameraFault.FAILED
+        kind = CameraFault.DENIED if isinstance(cause, PermissionError) else CameraFault.FAILED
+        raise CameraError(kind, str(cause)) from error

@@ -13,7 +13,7 @@ _DIMMED = 0.08  # of full brightness: dark, but plainly still switched on
 
 @dataclass(frozen=True)
 class Screen:
-    """`driver` is SDL's name for the way to it, and `name` says which screen it is."""
+    """A display. `driver` is SDL's name for the way to it, and `name` says which one it is."""
 
     driver: str
     name: str
@@ -68,7 +68,7 @@ def _connected_screen(root: Path) -> Screen | None:
 
 
 class Backlight:
-    """Dims a screen whose backlight the kernel controls, as on the Pi's own displays."""
+    """A backlight that the kernel controls, as on the Pi's own displays."""
 
     def __init__(self, root: Path = Path("/")) -> None:
         self._folders = sorted(root.glob("sys/class/backlight/*"))

@@ -41,7 +41,7 @@ def shut_down() -> None:
 
 
 class Watchdog:
-    """Tells systemd that the app is alive. Outside a systemd service it does nothing."""
+    """The watchdog, which is told that the app is alive. Outside a systemd service it does nothing."""
 
     def __init__(
         self, environment: Mapping[str, str] = os.environ, clock: Callable[[], float] = time.monotonic

@@ -42,7 +42,7 @@ def find_webcams(root: Path = Path("/")) -> list[Path]:
 
 
 class Webcam:
-    """`device` is a path or a number. With None it is looked for at each `open`, as replugging renames it."""
+    """A USB webcam, by path or number. With None it is looked for at each `open`, as a replug renames it."""
 
     def __init__(
         self,

@@ -15,9 +15,9 @@ from babel.messages.catalog import Catalog, Message
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
-from companion import i18n
+from companion.text import i18n
 
-PACKAGE = Path(i18n.__file__).parent
+PACKAGE = Path(i18n.__file__).parents[1]
 TRANSLATED = [language for language in i18n.LANGUAGES if language != "en"]
 # How many of each function's first arguments are texts.
 KEYWORDS = {"_": 1, "N_": 1, "ngettext": 2, "IllegalMove": 1}
@@ -43,7 +43,7 @@ class _Catalogue(Catalog):
 
 def po_path(language: str) -> Path:
     """Return the file that a translator edits. The compiled one lies beside it."""
-    return PACKAGE / "locale" / language / "LC_MESSAGES" / "companion.po"
+    return PACKAGE / "text" / "locale" / language / "LC_MESSAGES" / "companion.po"
 
 
 def source_texts(package: Path = PACKAGE) -> Iterator[tuple[Text, str]]:

@@ -29,7 +29,7 @@ _NO_SPARE: Inputs = (0,) * 13
 _recent = lru_cache(maxsize=512)
 
 
-class Stage(IntEnum):
+class Phase(IntEnum):
     """How far a seat is in a turn. There is none for picking: the coach weighs each pick instead."""
 
     THROW_I = 0
@@ -47,7 +47,7 @@ class Position(NamedTuple):
     inputs: Inputs
     head: int
     banked: int
-    stage: Stage
+    phase: Phase
 
 
 class _Area(NamedTuple):
@@ -60,17 +60,17 @@ def position(game: Game, seat: int, done: bool = False) -> Position:
     player = game.players[seat - 1]
     sheet, dice = player.sheet, game.dice
     owes = bool(player.matches or player.choices)
-    stage = Stage.DONE if done else _stage(game, seat, owes)
-    time, head, last = _time(len(game.players), seat, game.round, game.active, stage)
-    if last and stage == Stage.DONE:
-        return Position((), head, sheet.total, stage)
+    phase = Phase.DONE if done else _stage(game, seat, owes)
+    time, head, last = _time(len(game.players), seat, game.round, game.active, phase)
+    if last and phase == Phase.DONE:
+        return Position((), head, sheet.total, phase)
     yellow, turquoise, blue = _yellow(sheet.yellow), _turquoise(sheet.turquoise), _blue(sheet.blue)
     brown, pink = _brown(sheet.brown), _pink(sheet.pink)
     scores = yellow.score, turquoise.score, blue.score, brown.score, pink.score
     house = game.setup.bar_bonus == 6, game.setup.blue_bonus == "white"
     needs_white = house[1] and ("blue" in player.choices or "any" in player.choices)
     hand, spare = _NO_HAND, _NO_SPARE
-    if stage not in (Stage.THROW_I, Stage.WAITING, Stage.DONE):
+    if phase not in (Phase.THROW_I, Phase.WAITING, Phase.DONE):
         if dice.hand:
             hand = _hand(dice, sheet.blue)
         if sheet.extras or (owes and not dice.hand):
@@ -86,7 +86,7 @@ def position(game: Game, seat: int, done: bool = False) -> Position:
         *_owed(player.choices, player.matches, player.match_number),
         *time, house[0] * (_HAND - 2), house[1] * (_HAND - 1), *hand, *spare,
     )  # fmt: skip
-    return Position(inputs, head, sum(scores), stage)
+    return Position(inputs, head, sum(scores), phase)
 
 
 def turns_left(game: Game) -> int:
@@ -95,13 +95,13 @@ def turns_left(game: Game) -> int:
     return (game.setup.rounds - game.round + 1) * each - turn - 1
 
 
-def _stage(game: Game, seat: int, owes: bool) -> Stage:
+def _stage(game: Game, seat: int, owes: bool) -> Phase:
     player = game.players[seat - 1]
     if player.step == "waiting":
-        return Stage(len(game.dice.fields)) if seat == game.active else Stage.WAITING
+        return Phase(len(game.dice.fields)) if seat == game.active else Phase.WAITING
     if player.step == "done" or not (owes or player.sheet.extras):
-        return Stage.DONE
-    return Stage.ACTIVE_FINAL if seat == game.active else Stage.PASSIVE_FINAL
+        return Phase.DONE
+    return Phase.ACTIVE_FINAL if seat == game.active else Phase.PASSIVE_FINAL
 
 
 def _on(start: int, slots: Iterable[_Slot]) -> Inputs:
@@ -200,7 +200,7 @@ def _turn(players: int, active: int) -> tuple[int, int]:
 
 
 @cache
-def _time(players: int, seat: int, number: int, active: int, stage: Stage) -> tuple[Inputs, int, bool]:
+def _time(players: int, seat: int, number: int, active: int, phase: Phase) -> tuple[Inputs, int, bool]:
     """Also return the net's head for this part of the game, and whether it is the last turn."""
     each, turn = _turn(players, active)
     turns = each * printed.ROUNDS_BY_PLAYERS[players]
@@ -208,7 +208,7 @@ def _time(players: int, seat: int, number: int, active: int, stage: Stage) -> tu
     own = left // each + (turn < seat - 1)
     head = max(0, HEADS - 1 - (left * HEADS + turns - 1) // turns)
     table = (players - 2) * 2 + (turn == each - 1) if players > 1 else None
-    slots = [(7, int(stage)), (84, head * 7 + stage), (7, own), (13, left - own), (6, table)]
+    slots = [(7, int(phase)), (84, head * 7 + phase), (7, own), (13, left - own), (6, table)]
     return _on(_TIME, slots), head, left == 0
 
 

@@ -15,10 +15,10 @@ def hints(game: Game, seat: int, count: int = 3) -> tuple[Hint, ...]:
     lines = search.lines()
     chosen = _distinct(lines, count)
     followed = {line.moves[0] for line in lines}
-    for step in search.steps()[: 4 * count]:
-        could_enter = len(chosen) < count or step.expected > chosen[-1].expected
-        if could_enter and step.move not in followed:
-            lines.append(search.line(step.move))
+    for candidate in search.candidates()[: 4 * count]:
+        could_enter = len(chosen) < count or candidate.expected > chosen[-1].expected
+        if could_enter and candidate.move not in followed:
+            lines.append(search.line(candidate.move))
             chosen = _distinct(lines, count)
     return tuple(Hint(c.moves[0], c.expected, c.expected - chosen[0].expected, c.moves[1:]) for c in chosen)
 

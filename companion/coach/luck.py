@@ -14,7 +14,7 @@ def luck_of(game: Game, throw: Throw, seat: int) -> float:
     """Return the points that a seat's own throw gained. Fair dice give a mean of 0, even if the net errs."""
 
     def worth(dice: Throw) -> float:
-        return Search(game.play(dice), seat).steps()[0].expected
+        return Search(game.play(dice), seat).candidates()[0].expected
 
     return worth(throw) - fmean(map(worth, _other_throws(game)))
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from companion.coach.features import HEADS, INPUTS, Position
-from companion.errors import BadInput
+from companion.runtime.errors import BadInput
 
 VERSION = 1
 WEIGHTS = Path(__file__).with_name("weights.npz")
@@ -21,7 +21,7 @@ _POINTS_A_UNIT = 100
 
 
 class Net:
-    """Read-only once loaded, so threads may share it."""
+    """The neural net that values positions. It is read-only once loaded, so threads may share it."""
 
     def __init__(self, path: Path) -> None:
         try:

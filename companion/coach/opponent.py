@@ -24,8 +24,8 @@ def choose(game: Game, seat: int, level: str, rng: Random) -> Move:
     search = Search(game, seat)
     if level == "hard":
         return search.lines()[0].moves[0]
-    best, *others = search.steps()
+    best, *others = search.candidates()
     # A weak player picks the wrong die, but doesn't pass for no reason.
-    steps = [best, *(step for step in others if step.move.kind != "pass")][:_NOTICED]
-    odds = [exp((step.expected - best.expected) / _CARELESSNESS[level]) for step in steps]
-    return rng.choices(steps, odds)[0].move
+    candidates = [best, *(candidate for candidate in others if candidate.move.kind != "pass")][:_NOTICED]
+    odds = [exp((candidate.expected - best.expected) / _CARELESSNESS[level]) for candidate in candidates]
+    return rng.choices(candidates, odds)[0].move

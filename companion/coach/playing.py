@@ -5,7 +5,7 @@ from random import Random
 from time import process_time
 from typing import NamedTuple
 
-from companion.chance import fair_throw
+from companion.coach.chance import fair_throw
 from companion.coach.opponent import choose
 from companion.rules import Event, Game, Move, Record, Setup
 

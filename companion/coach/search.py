@@ -11,7 +11,7 @@ from heapq import heappop, heappush
 from operator import attrgetter
 from typing import NamedTuple
 
-from companion.coach.features import Position, Stage, position, turns_left
+from companion.coach.features import Phase, Position, position, turns_left
 from companion.rules import Game, Move, legal
 
 
@@ -28,7 +28,7 @@ LAST_TURN = Effort(margin=60, budget=2000)
 
 
 @dataclass(slots=True, eq=False)
-class Step:
+class Candidate:
     """A move, with the net's first impression of it. Searches share these, and never change one."""
 
     move: Move
@@ -36,12 +36,12 @@ class Step:
     position: Position
     game: Game | None  # the state after it, if the seat then has more to do
 
-    def __lt__(self, other: "Step") -> bool:
+    def __lt__(self, other: "Candidate") -> bool:
         return self.expected > other.expected  # the best sorts first
 
 
 class Line(NamedTuple):
-    """Moves up to the next throw or the turn's end, the position there, and the final score expected."""
+    """A run of moves up to the next throw or the turn's end, its position, and the final score expected."""
 
     moves: tuple[Move, ...]
     expected: float
@@ -57,16 +57,16 @@ class Search:
     def __init__(self, game: Game, seat: int) -> None:
         self._game, self._seat = game, seat
         self._effort = USUAL if turns_left(game) else LAST_TURN
-        self._known: dict[Game, tuple[Step, ...]] = {}
-        self._followed: dict[Step, tuple[Step, ...]] = {}
+        self._known: dict[Game, tuple[Candidate, ...]] = {}
+        self._followed: dict[Candidate, tuple[Candidate, ...]] = {}
 
-    def steps(self) -> tuple[Step, ...]:
+    def candidates(self) -> tuple[Candidate, ...]:
         """Return the moves worth a look, the best first by first impression."""
-        return self._steps(self._game)
+        return self._candidates(self._game)
 
     def lines(self) -> list[Line]:
         """Return the best line for each move that was seen through, the best first."""
-        return sorted(self._explore(self.steps()), key=_expected, reverse=True)
+        return sorted(self._explore(self.candidates()), key=_expected, reverse=True)
 
     def line(self, move: Move) -> Line:
         """Return the best line that begins with any one legal move, with all the effort spent on that."""
@@ -76,39 +76,39 @@ class Search:
         """Return the final score expected while the seat has no move."""
         return values([position(self._game, self._seat)])[0]
 
-    def _explore(self, steps: tuple[Step, ...]) -> list[Line]:
+    def _explore(self, candidates: tuple[Candidate, ...]) -> list[Line]:
         """Again and again, take the most promising move not yet followed, at any depth, to its end."""
         margin, budget = self._effort
-        waiting, best = list(steps), float("-inf")  # a sorted list is a heap
-        visited: set[Step] = set()  # each state stands here as its best step
+        waiting, best = list(candidates), float("-inf")  # a sorted list is a heap
+        visited: set[Candidate] = set()  # each state stands here as its best candidate
         while waiting and waiting[0].expected >= best - margin and budget > 0:
-            step = heappop(waiting)
-            while step.game is not None:
-                further = self._followed[step] = self._steps(step.game)
+            candidate = heappop(waiting)
+            while candidate.game is not None:
+                further = self._followed[candidate] = self._candidates(candidate.game)
                 if further[0] in visited:
                     break
-                step, *others = further
-                visited.add(step)
+                candidate, *others = further
+                visited.add(candidate)
                 budget -= len(further)
                 for other in others:
                     heappush(waiting, other)
             else:
-                best = max(best, step.expected)
-        return self._lines(steps, {})
+                best = max(best, candidate.expected)
+        return self._lines(candidates, {})
 
-    def _lines(self, steps: tuple[Step, ...], best_from: dict[Step, Line]) -> list[Line]:
+    def _lines(self, candidates: tuple[Candidate, ...], best_from: dict[Candidate, Line]) -> list[Line]:
         lines = []
-        for step in steps:
-            if step.game is None:
-                lines.append(Line((step.move,), step.expected, step.position))
-            elif further := self._followed.get(step):
+        for candidate in candidates:
+            if candidate.game is None:
+                lines.append(Line((candidate.move,), candidate.expected, candidate.position))
+            elif further := self._followed.get(candidate):
                 if further[0] not in best_from:
                     best_from[further[0]] = max(self._lines(further, best_from), key=_expected)
                 rest = best_from[further[0]]
-                lines.append(Line((step.move, *rest.moves), rest.expected, rest.end))
+                lines.append(Line((candidate.move, *rest.moves), rest.expected, rest.end))
         return lines
 
-    def _steps(self, game: Game) -> tuple[Step, ...]:
+    def _candidates(self, game: Game) -> tuple[Candidate, ...]:
         # Entries made in another order often reach the same state.
         players = (p._replace(choices=tuple(sorted(p.choices)), earned=(), lost=()) for p in game.players)
         game = replace(game, players=tuple(players))
@@ -116,7 +116,7 @@ class Search:
 
 
 @lru_cache(maxsize=192)  # the next move's search meets many of the same states
-def _ranked(game: Game, seat: int) -> tuple[Step, ...]:
+def _ranked(game: Game, seat: int) -> tuple[Candidate, ...]:
     return _weigh(game, seat, [move for move in game.legal_moves(seat) if not is_outdone(game, move)])
 
 
@@ -125,14 +125,14 @@ def forget() -> None:
     _ranked.cache_clear()
 
 
-def _weigh(game: Game, seat: int, moves: list[Move]) -> tuple[Step, ...]:
+def _weigh(game: Game, seat: int, moves: list[Move]) -> tuple[Candidate, ...]:
     games = [game if move.kind == "done" else game.play(move) for move in moves]
     positions = [position(after, seat, done=after is game) for after in games]
-    steps = (
-        Step(move, expected, seen, after if seen.stage != Stage.DONE and seat in after.to_move else None)
+    candidates = (
+        Candidate(move, expected, seen, after if seen.phase != Phase.DONE and seat in after.to_move else None)
         for move, expected, seen, after in zip(moves, values(positions), positions, games, strict=True)
     )
-    return tuple(sorted(steps))
+    return tuple(sorted(candidates))
 
 
 def values(positions: list[Position]) -> list[float]:

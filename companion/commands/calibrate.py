@@ -4,8 +4,8 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from companion.errors import BadInput
-from companion.troubles import advice
+from companion.runtime.errors import BadInput
+from companion.text.troubles import advice
 from vision.calibration import CalibrationError, calibrate
 from vision.photo import PhotoError, load_photo
 from vision.profile import SIDES, ProfileError

@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from companion.commands.options import whole_number
-from companion.errors import BadInput
+from companion.runtime.errors import BadInput
 from hardware.screen import has_screen
 
 _NAMES = ["North", "East", "South", "West"]
@@ -26,16 +26,16 @@ def run(arguments: argparse.Namespace) -> int:
     if picture and (picture.is_dir() or not picture.parent.is_dir()):
         raise BadInput(f"{picture}: {'is a folder' if picture.is_dir() else 'its folder does not exist'}")
     from companion.app import App
-    from companion.sheet_text import game_text
-    from companion.ui.start import open_window
+    from companion.text.sheet import game_text
+    from companion.ui.kivy.start import open_window
 
     hidden = arguments.hidden or not has_screen()
     with ExitStack() as stack:
         data = arguments.data or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         app = stack.enter_context(closing(App(data, seed=arguments.seed, strict=True)))
-        screen = open_window(app.settings, hidden=hidden)
+        screen = open_window(app.settings.current, hidden=hidden)
         screen.deaf = True
-        from companion.ui.autoplay import Autoplay, Stopped
+        from companion.demo.autoplay import Autoplay, Stopped
 
         autoplay = Autoplay(app, screen, arguments.seed, pause=0 if hidden else _PAUSE)
         with suppress(Stopped):
@@ -53,6 +53,6 @@ def run(arguments: argparse.Namespace) -> int:
                 screen.screenshot(picture)
             except OSError as error:
                 raise BadInput(f"{picture}: {error.strerror or error}") from error
-        if app.library.trouble:
-            raise BadInput(f"{data}: the game was not stored. {app.library.trouble}")
+        if app.store.trouble:
+            raise BadInput(f"{data}: the game was not stored. {app.store.trouble}")
     return 0

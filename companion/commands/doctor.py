@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Print the checks, and return 1 if any fails."""
-    from companion.doctor import checks
+    from companion.services.doctor import checks
 
     results = checks(arguments.data)
     if arguments.json:

@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 from companion.commands.options import screen_size
-from companion.errors import BadInput
-from companion.i18n import LANGUAGES
+from companion.runtime.errors import BadInput
+from companion.text.i18n import LANGUAGES
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,15 +19,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from companion.gallery import shots
-    from companion.gallery.stage import Stage
-    from companion.ui.start import open_window
+    from companion.demo.gallery import shots
+    from companion.demo.gallery.stage import Stage
+    from companion.ui.kivy.start import open_window
 
     try:
         arguments.folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory() as data, closing(Stage(Path(data), arguments.language)) as stage:
-            screen = open_window(stage.app.settings, arguments.size, hidden=True)
-            screen.show(stage.viewer)
+            screen = open_window(stage.app.settings.current, arguments.size, hidden=True)
+            screen.show(stage.viewer, stage.app.loop, stage.app.settings)
             for name in shots(stage):
                 screen.screenshot(path := arguments.folder / f"{name}.png")
                 print(path)

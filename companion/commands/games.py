@@ -6,11 +6,10 @@ import re
 import sys
 from pathlib import Path
 
-from companion.cli import PROGRAM, report
 from companion.commands.options import add_data_option
-from companion.errors import BadInput
-from companion.record_files import load_record
+from companion.runtime.errors import PROGRAM, BadInput, report
 from companion.storage.exchange import Exchange
+from companion.storage.record_files import load_record
 from companion.storage.summary import Summary
 
 _OUTCOMES = {

@@ -5,7 +5,7 @@ import signal
 from contextlib import closing
 
 from companion.commands.options import add_data_option, screen_size
-from companion.errors import BadInput
+from companion.runtime.errors import BadInput
 from hardware.screen import Backlight, has_screen
 
 
@@ -23,25 +23,23 @@ def run(arguments: argparse.Namespace) -> int:
             "there is no screen; `clever-companion demo` plays a game without one, "
             "and `clever-companion serve` runs a table for phones"
         )
-    from companion import journal
     from companion.app import App
-    from companion.screens.viewer import Viewer
-    from companion.ui.dimmer import Dimmer
-    from companion.ui.start import open_window
+    from companion.services import journal
+    from companion.ui import routes
+    from companion.ui.kivy.dimmer import Dimmer
+    from companion.ui.kivy.start import open_window
+    from companion.viewers import admit_phones, new_viewer
 
     journal.start()
     with closing(App(arguments.data)) as app:
-        screen = open_window(app.settings, arguments.size, fullscreen=arguments.fullscreen)
-        signal.signal(signal.SIGTERM, lambda number, frame: setattr(app, "running", False))
-        viewer = Viewer(app)
+        screen = open_window(app.settings.current, arguments.size, fullscreen=arguments.fullscreen)
+        signal.signal(signal.SIGTERM, lambda number, frame: app.loop.stop())
+        viewer = new_viewer(app)
         if app.is_new():
-            from companion.screens.welcome import WelcomePage
-
-            viewer.open(WelcomePage(viewer))
-        screen.show(viewer, Dimmer(Backlight()) if arguments.fullscreen else None)
+            viewer.nav.open(routes.Welcome())
+        screen.show(viewer, app.loop, app.settings, Dimmer(Backlight()) if arguments.fullscreen else None)
+        app.button.on_press = screen.press
         app.connect()
-        from companion.web.phones import Phones
-
-        Phones.of(app)
+        admit_phones(app)
         screen.run()
     return 0

@@ -7,9 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.cli import report
-from companion.errors import BadInput
-from companion.troubles import advice
+from companion.runtime.errors import BadInput, report
+from companion.text.troubles import advice
 from vision.drawing import draw
 from vision.live.throws import ThrowFinder
 from vision.photo import PhotoError, open_photo, save_photo

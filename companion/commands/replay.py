@@ -4,11 +4,10 @@ import argparse
 import json
 from pathlib import Path
 
-from companion.cli import report
-from companion.errors import BadInput
-from companion.record_files import load_record
 from companion.rules import AREAS, Game
-from companion.sheet_text import game_text
+from companion.runtime.errors import BadInput, report
+from companion.storage.record_files import load_record
+from companion.text.sheet import game_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

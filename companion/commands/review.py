@@ -9,10 +9,10 @@ from tqdm import tqdm
 
 from companion.coach import MARGIN, Review, review
 from companion.commands.options import whole_number
-from companion.errors import BadInput
-from companion.record_files import load_record
 from companion.rules import Game, Move, Record
-from companion.table.words import describe, earnings
+from companion.runtime.errors import BadInput
+from companion.storage.record_files import load_record
+from companion.text.words import describe, earnings
 
 _SHOWN = 5  # mistakes; --json has all
 _WIDTH, _HEIGHT = 60, 9  # of the plot

@@ -10,11 +10,12 @@ from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
 from companion.commands.options import add_data_option, whole_number
-from companion.errors import BadInput
-from companion.web.addresses import EVERYWHERE
+from companion.runtime.errors import BadInput
+from companion.ui.web.addresses import EVERYWHERE
 
 if TYPE_CHECKING:
-    from companion.web.phones import Phones
+    from companion.app import App
+    from companion.ui.web.phones import Phones
 
 _WHITE_ON_BLACK, _PLAIN = "\x1b[97;40m", "\x1b[0m"  # the light squares are the ones that are printed
 
@@ -34,41 +35,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from companion import journal
     from companion.app import App
-    from companion.web.phones import Phones
+    from companion.services import journal
+    from companion.viewers import admit_phones
 
     with closing(App(arguments.data)) as app:
         for number in (signal.SIGTERM, signal.SIGINT):
-            signal.signal(number, lambda number, frame: setattr(app, "running", False))
-        port = app.settings.port if arguments.port is None else arguments.port
-        phones = Phones(app, arguments.host, port)
+            signal.signal(number, lambda number, frame: app.loop.stop())
+        port = app.settings.current.port if arguments.port is None else arguments.port
+        phones = admit_phones(app, arguments.host, port)
         if arguments.renew:
             phones.renew()
-        phones.link.watched = phones.everywhere
-        app.step()
-        app.settle()
+        phones.network.watched = phones.everywhere
+        app.loop.step()
+        app.loop.settle()
         if phones.fault:
             cause = phones.fault.strerror or phones.fault
             raise BadInput(f"can't listen on {arguments.host} port {port}: {cause}")
         journal.start()
         app.connect()
-        _serve(phones)
+        _serve(app, phones)
     return 0
 
 
-def _serve(phones: Phones) -> None:
-    app, printed = phones.app, None
-    while app.running:
+def _serve(app: App, phones: Phones) -> None:
+    printed = None
+    while app.loop.running:
         address = phones.address or phones.address_at("localhost")
         if address and address != printed:  # at first, and when the machine moves to another network
             if not phones.address:
                 print("This machine is in no network yet, so only its own browser can join.", file=sys.stderr)
             print(f"{address}\n{_qr_code(address)}", flush=True)
             printed = address
-        while app.notices:
-            print(app.notices.pop(0)(), file=sys.stderr)
-        app.step(0.25)
+        for notice in app.notices.take():
+            print(notice, file=sys.stderr)
+        app.loop.step(0.25)
 
 
 def _qr_code(address: str) -> str:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from companion import facts
 from companion.coach import LEVELS
 from companion.coach.playing import at_level, at_random, play_game
 from companion.commands.options import whole_number
-from companion.errors import BadInput
 from companion.rules import Record, Setup
+from companion.runtime.errors import BadInput
+from companion.storage import metadata
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> int:
         totals.append(played.totals[0])
         seconds, moves = seconds + sum(played.seconds), moves + len(played.seconds)
         if arguments.records:
-            record = facts.with_computer(facts.with_virtual(played.record), {1: level})
+            record = metadata.with_computer(metadata.with_virtual(played.record), {1: level})
             _write(record, arguments.records / f"{level}-{arguments.seed}-{number:04}.txt")
     result = {
         "games": len(totals),

@@ -11,7 +11,10 @@ from companion.rules.state import Dice, Player, Setup
 
 @dataclass(frozen=True)
 class Game:
-    """Begin with `Game.start`. `active` is the active player's seat, or 0 in solo's passive turn."""
+    """A game at one moment. Begin with `Game.start`.
+
+    `active` is the active player's seat, or 0 in solo's passive turn.
+    """
 
     setup: Setup
     round: int
@@ -34,6 +37,11 @@ class Game:
     def sheet(self, seat: int) -> Sheet:
         """Return the sheet of a seat, 1-4."""
         return self.player(seat).sheet
+
+    @property
+    def thrower(self) -> int:
+        """The seat that throws in this turn: the active one, and in solo's passive turn the only one."""
+        return self.active or 1
 
     @property
     def over(self) -> bool:

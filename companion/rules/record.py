@@ -1,10 +1,10 @@
 """A whole game as text."""
 
-import codecs
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
+from math import inf
 
 from companion.rules.events import Event
 from companion.rules.game import Game
@@ -14,6 +14,7 @@ from companion.rules.state import Setup
 FORMAT = "clever-cubed"
 VERSION = 1
 SIZE_LIMIT = 1_000_000  # bytes; the longest game takes about 15,000
+_LINE_END = re.compile(r"\r\n|\r|\n")
 _FACT = re.compile(r"#\s*([A-Za-z][A-Za-z0-9_.-]*)\s*:(?!//)\s*(.*)")  # not a web address
 _RULES = {"bar-bonus": ("7", "6"), "blue-bonus": ("free", "white")}
 
@@ -29,7 +30,7 @@ class RecordError(ValueError):
 
 @dataclass(frozen=True)
 class Record:
-    """A game's events, and the facts that travel beside them. `str(record)` is its text."""
+    """A game's events, and its metadata in `facts`. `str(record)` is its text."""
 
     setup: Setup
     events: tuple[Event, ...] = ()
@@ -61,7 +62,7 @@ def parse_record(data: str | bytes) -> Record:
     if "\0" in text:
         raise RecordError("not a record: the file is binary")
     reading = _Reading()
-    for number, line in enumerate(re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff")), 1):
+    for number, line in enumerate(_LINE_END.split(text.removeprefix("\ufeff")), 1):
         try:
             reading.take(line.strip())
         except ValueError as error:
@@ -76,14 +77,20 @@ def parse_record(data: str | bytes) -> Record:
 
 
 def _decoded(data: bytes) -> str:
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if wide else "utf-8")
-    except UnicodeDecodeError as error:
-        if wide or b"\0" in data or FORMAT.encode() not in data.lower():
-            raise RecordError("not a record: the file is binary") from error
-        line = len(data[: error.end].splitlines())
-        raise RecordError("the text is not UTF-8; save the file as UTF-8", line) from error
+    """Only Unicode is taken: a guess among the older code pages would silently garble names."""
+    from charset_normalizer import from_bytes  # slow to import, and stored games come as text
+
+    match = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16"], threshold=inf, preemptive_behaviour=False
+    ).best()
+    if match is not None:
+        return str(match)
+    if b"\0" in data or FORMAT.encode() not in data.lower():
+        raise RecordError("not a record: the file is binary")
+    up_to_first_fault = data.decode(errors="replace").partition("\ufffd")[0]
+    raise RecordError(
+        "the text is not UTF-8; save the file as UTF-8", len(_LINE_END.split(up_to_first_fault))
+    )
 
 
 class _Reading:

@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 
 class IllegalMove(ValueError):
-    """The text is English. To translate it, translate `template` and the colours among its `values`."""
+    """An event that the rules forbid, with the reason.
+
+    The text is English. To translate it, translate `template` and the colours among its `values`.
+    """
 
     def __init__(self, template: str, **values: object) -> None:
         named = {key: str(v).title() if key in ("die", "area") else v for key, v in values.items()}

@@ -10,7 +10,10 @@ from companion.rules.events import AREAS, Action, Area, Bonus, Joker, Mark
 
 
 class Sheet(NamedTuple):
-    """Blue, brown and pink hold their marks in the order of entry; yellow and turquoise hold them sorted."""
+    """One player's score sheet.
+
+    Blue, brown and pink hold their marks in the order of entry; yellow and turquoise hold them sorted.
+    """
 
     yellow: Marks = ()
     turquoise: Marks = ()
@@ -53,7 +56,7 @@ class Sheet(NamedTuple):
     @property
     def rank(self) -> int:
         """The solo rank of this total, 0-10."""
-        return bisect_right(printed.RANKS, self.total) - 1
+        return rank_of(self.total)
 
     @property
     def rerolls(self) -> int:
@@ -72,6 +75,11 @@ class Sheet(NamedTuple):
         for slot in self.jokers_spent:
             slots.remove(slot)
         return tuple(slots)
+
+
+def rank_of(total: int) -> int:
+    """Return the solo rank of a total, 0-10."""
+    return bisect_right(printed.RANKS, total) - 1
 
 
 def free(sheet: Sheet, area: Area) -> Mapping[int, Marks]:

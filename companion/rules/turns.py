@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from companion.rules import legal, printed
-from companion.rules.events import AREAS, DICE, Bonus, Choice, Die, Move, Throw
+from companion.rules.events import AREAS, DICE, ROMAN, Bonus, Choice, Die, Move, Throw
 from companion.rules.sheet import Sheet, credit, enter, free
 from companion.rules.state import Dice, Player
 
@@ -33,8 +33,7 @@ def after_throw(game: Game, throw: Throw) -> Game:
     else:
         lowest = sorted(thrown, key=thrown.__getitem__)[:3]  # stable: the nearer of two equals goes first
         dice = Dice(numbers, (), tuple(d for d in thrown if d not in lowest), _in_order(lowest))
-    seat = game.active or 1
-    return _seated(game, seat, game.player(seat)._replace(step="picking"), dice)
+    return _seated(game, game.thrower, game.player(game.thrower)._replace(step="picking"), dice)
 
 
 def after_move(game: Game, move: Move) -> Game:
@@ -93,8 +92,9 @@ def _settled(game: Game, player: Player, sheet: Sheet, earned: tuple[Bonus, ...]
 
 def _moved(dice: Dice, picked: Die | None) -> Dice:
     fields = (*dice.fields, picked)
-    least = 7 if len(fields) == 3 else dice.number(picked) if picked else 0
-    hand = tuple(die for die in dice.hand if die != picked and dice.number(die) >= least)
+    least = dice.number(picked) if picked else 0
+    kept = tuple(die for die in dice.hand if die != picked and dice.number(die) >= least)
+    hand = kept if len(fields) < len(ROMAN) else ()
     return Dice(dice.numbers, hand, fields, tuple(d for d in DICE if d not in hand and d not in fields))
 
 

@@ -1,6 +1,5 @@
 """Reads and writes settings.toml. A mistake costs its own line and nothing else."""
 
-import codecs
 import json
 import os
 import re
@@ -8,23 +7,25 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from math import inf
 from pathlib import Path
 
-from companion.errors import BadInput
-from companion.i18n import N_, _
+from companion.runtime.errors import BadInput
 from companion.settings.keys import KEYS, NO_PIN, Key, Settings
+from companion.text.i18n import N_, _
 
 FILE_NAME = "settings.toml"
 VERSION = 1
 MOST_BYTES = 64 * 1024
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # the likeliest first; the last takes any bytes
 _KEYS = {key.name: key for key in KEYS}
 _HEADING = "# Settings of the Clever Cubed companion. The settings screen keeps your comments."
 
 
 @dataclass(frozen=True)
 class Mistake:
-    """Something wrong in the file; `str()` words it in the language being spoken.
+    """A mistake in the file. `str()` words it in the language being spoken.
 
     `key` is empty and `line` is 0 if it concerns the whole file.
     """
@@ -42,7 +43,7 @@ class Mistake:
 
 
 class NotSaved(BadInput):
-    """The file is as it was. The text is translated."""
+    """A failure to write the settings, which leaves the file as it was. The text is translated."""
 
 
 class _Unusable(Exception):
@@ -89,12 +90,11 @@ def _read(path: Path) -> list[str]:
 
 
 def _decoded(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    # Its own favourite is not always UTF-8 where that fits, as with a path in Chinese.
+    return str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding)))
 
 
 def _understand(lines: list[str]) -> tuple[Settings, list[Mistake]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from companion.i18n import LANGUAGES, N_, _, ngettext
+from companion.text.i18n import LANGUAGES, N_, _, ngettext
 
 Value = bool | int | str
 NO_PIN = 0
@@ -12,6 +12,8 @@ NO_PIN = 0
 
 @dataclass(frozen=True)
 class Settings:
+    """The value of every setting."""
+
     language: str = "en"
     camera: str = "auto"
     mains_hz: int = 50

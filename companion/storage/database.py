@@ -1,4 +1,4 @@
-"""One SQLite file of games: its schema, and every statement. Faults are raised; `Library` absorbs them."""
+"""One SQLite file of games: its schema, and every statement. Faults are raised; `GameStore` absorbs them."""
 
 import os
 import sqlite3

@@ -14,7 +14,7 @@ _Result = TypeVar("_Result")
 
 
 class Disk:
-    """Not thread-safe. `on_restore` is given the sentence for the player after each mending."""
+    """The open data folder, for one thread at a time. `on_restore` gets a sentence after each mending."""
 
     def __init__(self, folder: Path, on_restore: Callable[[str], None]) -> None:
         self.folder = folder

@@ -9,14 +9,13 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
 
-from companion import facts
-from companion.errors import BadInput
 from companion.rules import Record, RecordError, parse_record
-from companion.storage import backup, faults
+from companion.runtime.errors import BadInput
+from companion.storage import backup, faults, metadata
 from companion.storage.database import Database, Entry
 from companion.storage.faults import FAULTS
-from companion.storage.library import CURRENT
 from companion.storage.lock import InstanceLock
+from companion.storage.store import CURRENT
 from companion.storage.summary import Summary, unpacked
 
 _Result = TypeVar("_Result")
@@ -30,7 +29,10 @@ class Imported(NamedTuple):
 
 
 class Exchange:
-    """Each method does its whole job or raises `BadInput`. `notice` tells of a restored database."""
+    """The stored games as the commands use them, with or without a running app.
+
+    Each method does its whole job or raises `BadInput`. `notice` tells of a restored database.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -48,7 +50,7 @@ class Exchange:
     def import_records(self, records: Sequence[Record]) -> list[Imported]:
         """Store all the records, or none."""
         # Replayed beforehand, so that the running app is kept from writing only for a moment.
-        named = [facts.with_fact(record, "id", facts.game_id(record)) for record in records]
+        named = [metadata.with_fact(record, "id", metadata.game_id(record)) for record in records]
         entries = [Entry.of(record) for record in named]
         results = self._run(
             lambda database: [_admit(database, *pair) for pair in zip(named, entries, strict=True)],
@@ -146,10 +148,10 @@ def _admit(database: Database, record: Record, entry: Entry) -> Imported:
     known = None if stored.record == entry.record else _parsed(stored)
     if stored.record == entry.record or (known and _holds(known, record)):
         return Imported("known", entry.id)
-    copy = replace(record, facts={**record.facts, "id": facts.content_id(record), "copy-of": entry.id})
+    copy = replace(record, facts={**record.facts, "id": metadata.content_id(record), "copy-of": entry.id})
     # The app holds its current game in memory, and would write it over a continuation.
     in_play = database.remembered().get(CURRENT) == entry.id
-    if known and _holds(record, known) and not in_play and not database.entry(facts.game_id(copy)):
+    if known and _holds(record, known) and not in_play and not database.entry(metadata.game_id(copy)):
         database.write(entry, database.next_revision())
         return Imported("continued", entry.id)
     result = _admit(database, copy, Entry.of(copy))
@@ -168,6 +170,6 @@ def _holds(later: Record, earlier: Record) -> bool:
     return (
         later.setup == earlier.setup
         and later.events[: len(earlier.events)] == earlier.events
-        and set(facts.hints(earlier)) <= set(facts.hints(later))
+        and set(metadata.hints(earlier)) <= set(metadata.hints(later))
         and all(later.facts.get(k) == v for k, v in earlier.facts.items() if k not in ("hints", "away"))
     )

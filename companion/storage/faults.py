@@ -3,7 +3,7 @@
 import errno
 import sqlite3
 
-from companion.i18n import N_
+from companion.text.i18n import N_
 
 FULL = N_("The disk is full. Play on: the game is saved as soon as there is room.")
 UNWRITABLE = N_("The disk can't be written to. Play on: the game is saved as soon as that is possible.")

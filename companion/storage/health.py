@@ -6,9 +6,9 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from companion.i18n import _, ngettext
 from companion.storage import backup, faults
 from companion.storage.database import Database
+from companion.text.i18n import _, ngettext
 
 SPARE_BYTES = 5_000_000  # the database's log grows to about this before it is folded in
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 class InstanceLock:
-    """Held from its creation until `close`. Raises `BlockingIOError` if someone else holds it."""
+    """A lock on a folder, held until `close`. Raises `BlockingIOError` if someone else holds it."""
 
     def __init__(self, folder: Path) -> None:
         if sys.platform == "win32":

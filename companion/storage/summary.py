@@ -3,8 +3,8 @@
 import json
 from typing import NamedTuple
 
-from companion import facts
 from companion.rules import DICE, Game, Record, Throw
+from companion.storage import metadata
 
 FACES = 6 * len(DICE)
 
@@ -29,9 +29,9 @@ class Summary(NamedTuple):
 
 def summarise(record: Record, game: Game) -> Summary:
     """Return the summary of a record whose last state is `game`."""
-    date = facts.date(record)
+    date = metadata.date(record)
     return Summary(
-        facts.game_id(record),
+        metadata.game_id(record),
         date.isoformat(timespec="seconds") if date else "",
         record.setup.players,
         tuple(player.sheet.total for player in game.players),
@@ -39,9 +39,9 @@ def summarise(record: Record, game: Game) -> Summary:
         game.round,
         record.setup.rounds,
         game.over,
-        facts.hints(record),
-        facts.virtual(record),
-        tuple(facts.computer(record)),
+        metadata.hints(record),
+        metadata.virtual(record),
+        tuple(metadata.computer(record)),
         record.setup.bar_bonus,
         record.setup.blue_bonus,
     )
@@ -77,7 +77,7 @@ def unpacked(stored: list[bytes]) -> list[Summary]:
 
 def face_counts(record: Record) -> bytes:
     """Return how often each real die showed each number, a byte each: no game has 255 throws."""
-    if facts.virtual(record):
+    if metadata.virtual(record):
         return bytes(FACES)
     counts = bytearray(FACES)
     throws = [event for event in record.events if isinstance(event, Throw)]

@@ -1,115 +1,58 @@
-"""What has just happened, in a line. It is worded when shown, since each screen has its own language."""
+"""What has just happened at the table. Each screen words it in its own language."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from typing import Literal
 
-from companion.i18n import _, language
-from companion.rules import DICE, Die, Game, Move, Throw, printed
-from companion.rules.events import ROMAN
-from companion.table import words
-from companion.table.revisions import Undo
-from companion.table.timeline import Timeline, turn_of
+from companion.rules import DICE, Die, Game, Move
+from companion.rules.outlook import turn_of
+from companion.table.revisions import UndoPlan
+from companion.table.timeline import Timeline
 
 
 @dataclass(frozen=True)
 class News:
-    """The events from `since` on are fresh, and the dice in `moved` have just changed their place."""
+    """The latest change, as far as the players need to notice it."""
 
-    since: int = 1_000_000
-    moved: tuple[Die, ...] = ()
-    text: Callable[[], str] = str
-    told_from: int = 0
+    kind: Literal["played", "undone", "corrected"] | None = None
+    timeline: Timeline | None = None  # the game that `first` counts in
+    first: int = 0  # the event that the telling starts with
+    fresh_from: int | None = None  # the entries from this event on are ringed
+    moved: tuple[Die, ...] = ()  # the dice that have just changed their place
 
 
 def of_play(timeline: Timeline, first: int, earlier: News | None = None) -> News:
-    """Tell of the events from one on. A chain of bonuses stays lit from the pick that began it."""
-    event, since = timeline.events[first], first
-    if earlier and isinstance(event, Move) and earlier.since < first:
+    """Return the news of the events from one on. A chain of bonuses stays ringed from its pick on."""
+    event, fresh_from = timeline.events[first], first
+    if earlier and earlier.fresh_from is not None and earlier.fresh_from < first and isinstance(event, Move):
         if not timeline.is_choice(first):  # the computer answers at once: what it answers to must stay
-            since, first = earlier.since, min(first, earlier.told_from)
+            fresh_from, first = earlier.fresh_from, min(first, earlier.first)
         elif event.kind in ("match", "bonus"):
-            since = earlier.since
-    before, after = timeline.states[since], timeline.game
+            fresh_from = earlier.fresh_from
+    before, after = timeline.states[fresh_from], timeline.game
     moved = _moved(before, after) if turn_of(before) == turn_of(after) else ()
-    worded = cache(lambda spoken: _played(timeline, first))  # every phone shows it
-    return News(since, moved, lambda: worded(language()), first)
+    return News("played", timeline, first, fresh_from, moved)
 
 
-def of_undo(timeline: Timeline, plan: Undo) -> News:
-    """Tell what was undone, and how to lay the dice back."""
-    before, after = timeline.game, plan.after.game
-    moved = _moved(before, after) if any(after.dice.numbers) else ()
-
-    def text() -> str:
-        undone = _("Undone: {move}").format(move=told(timeline, plan.index))
-        if not moved:
-            return undone
-        return " · ".join([undone, _("Lay the ringed dice back as shown")])
-
-    return News(moved=moved, text=text)
-
-
-def of_correction(timeline: Timeline) -> News:
-    """Tell that a throw was corrected."""
-    return News(len(timeline.events), (), lambda: _("The throw is corrected."), len(timeline.events))
-
-
-def told(timeline: Timeline, index: int, *, named: bool = True) -> str:
-    """Describe an event, with the player's name if there are several."""
-    game = timeline.states[index]
-    text = words.describe(game, timeline.events[index])
-    return (
-        f"{_short_name(game, timeline.seat_of(index))}: {text}" if named and len(game.players) > 1 else text
+def of_undo(plan: UndoPlan) -> News:
+    """Return the news of an undo, with the dice that have to be laid back."""
+    before, after = plan.before.game, plan.after.game
+    return News(
+        "undone", plan.before, plan.index, moved=_moved(before, after) if any(after.dice.numbers) else ()
     )
 
 
-def _short_name(game: Game, seat: int) -> str:
-    """A long name would leave no room for the move."""
-    name = game.setup.players[seat - 1]
-    return name if len(name) <= 10 else name[:8].rstrip() + "…"
+def of_fresh_start(timeline: Timeline, *, corrected: bool) -> News:
+    """Return the news of a game that goes on from here, with nothing ringed so far."""
+    end = len(timeline.events)
+    return News("corrected" if corrected else None, timeline, end, end)
 
 
 def _moved(before: Game, after: Game) -> tuple[Die, ...]:
     return tuple(die for die in DICE if _place(before, die) != _place(after, die))
 
 
-def _place(game: Game, die: Die) -> int:
+def _place(game: Game, die: Die) -> int | str:
     dice = game.dice
-    return dice.fields.index(die) + 1 if die in dice.fields else -1 if die in dice.platter else 0
-
-
-def _played(timeline: Timeline, first: int) -> str:
-    return " · ".join(
-        part for index in range(first, len(timeline.events)) for part in _parts(timeline, index, first)
-    )
-
-
-def _parts(timeline: Timeline, index: int, first: int) -> Iterator[str]:
-    event, before, after = timeline.events[index], timeline.states[index], timeline.states[index + 1]
-    if isinstance(event, Throw):
-        if not before.active:
-            yield _("To the platter: {dice}").format(dice=words.dice_names(after.dice.platter))
-        return
-    earlier = timeline.events[index - 1] if index > first else None
-    named = not (isinstance(earlier, Move) and earlier.seat == event.seat and earlier.mark)
-    if event.kind == "pass" and len(before.legal_moves(event.seat)) == 1:
-        yield _("Nothing fits for {name}: pass").format(name=_short_name(before, event.seat))
-    elif event.mark:
-        yield f"{told(timeline, index, named=named)} ({words.earnings(before, event)})"
-    elif event.kind != "done" and not (event.seat in timeline.away and not after.dice.final):
-        yield told(timeline, index, named=named)
-    if event.kind in ("pick", "pass") and event.seat == before.active:
-        if event.die and event.seat in timeline.computer:
-            field = ROMAN[len(before.dice.fields)]
-            yield _("{die} to die field {field}").format(die=words.colour_name(event.die), field=field)
-        if gone := [die for die in after.dice.platter if die not in before.dice.platter]:
-            text = (
-                _("The rest go to the platter") if after.dice.final else _("Lower, so to the platter: {dice}")
-            )
-            yield text.format(dice=words.dice_names(gone))
-    if event.mark:
-        for bonus in after.player(event.seat).lost:
-            yield _("No room, so lost: {bonus}").format(bonus=words.bonus_name(bonus))
-    if after.round != before.round and (gift := printed.ROUND_BONUSES[after.round - 1]):
-        yield _("Round {number} brings: {bonus}").format(number=after.round, bonus=words.bonus_name(gift))
+    if die in dice.fields:
+        return dice.fields.index(die)
+    return "platter" if die in dice.platter else "hand"

@@ -4,16 +4,23 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from companion.rules import Event, Game, IllegalMove, Move, Throw
-from companion.table.timeline import Timeline, declining, turn_of
+from companion.rules.outlook import declining, turn_of
+from companion.table.timeline import Timeline
 
 
 @dataclass(frozen=True)
-class Undo:
-    """`index` is the choice that is taken back, and `others` the choices that depend on it."""
+class UndoPlan:
+    """An undo, worked out: `index` is the choice that is taken back, and `others` those that depend on it."""
 
+    before: Timeline
     index: int
     others: tuple[int, ...]
     after: Timeline
+
+    @property
+    def seat(self) -> int:
+        """Whose choice is taken back."""
+        return self.before.seat_of(self.index)
 
 
 @dataclass(frozen=True)
@@ -30,7 +37,7 @@ class Misfit:
 
 @dataclass(frozen=True)
 class Correction:
-    """`after` keeps all that can be kept. `stopped` ends at the first misfit, for a new choice there."""
+    """A correction, worked out. `after` keeps all that it can, and `stopped` ends at the first misfit."""
 
     after: Timeline
     stopped: Timeline
@@ -48,7 +55,7 @@ def last_choice(timeline: Timeline, seat: int | None = None) -> int | None:
     return None
 
 
-def plan_undo(timeline: Timeline, seat: int | None = None) -> Undo | None:
+def plan_undo(timeline: Timeline, seat: int | None = None) -> UndoPlan | None:
     """Take back the last real choice. What others did since stays, unless it depended on that choice."""
     index = last_choice(timeline, seat)
     if index is None:
@@ -64,7 +71,7 @@ def plan_undo(timeline: Timeline, seat: int | None = None) -> Undo | None:
                 continue
         if seat is not None and timeline.is_choice(later):
             others.append(later)
-    return Undo(index, tuple(others), after)
+    return UndoPlan(timeline, index, tuple(others), after)
 
 
 def plan_correction(timeline: Timeline, index: int, throw: Throw) -> Correction:
@@ -87,7 +94,7 @@ def plan_correction(timeline: Timeline, index: int, throw: Throw) -> Correction:
         misfits += found
         stopped = stopped or (after if found else None)
         after = carried or after
-    return Correction(after.settled(), (stopped or after).settled(), tuple(misfits), kept)
+    return Correction(after.with_forced_moves(), (stopped or after).with_forced_moves(), tuple(misfits), kept)
 
 
 def _ends_turn(timeline: Timeline, index: int) -> bool:

@@ -1,16 +1,18 @@
 """A record with the state after each event, and the moves that play themselves."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from companion import facts
 from companion.rules import Event, Game, Move, Record, Throw
-from companion.table.words import outcome
+from companion.rules.effects import gain
+from companion.rules.outlook import declining, seat_of
+from companion.storage import metadata
 
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """`states[i]` is the game before `events[i]`."""
+    """A game's whole history. `states[i]` is the game before `events[i]`."""
 
     record: Record
     states: tuple[Game, ...]
@@ -28,12 +30,16 @@ class Timeline:
         return self.states[-1]
 
     @cached_property
+    def id(self) -> str:
+        return metadata.game_id(self.record)
+
+    @cached_property
     def away(self) -> tuple[int, ...]:
-        return facts.away(self.record)
+        return metadata.away(self.record)
 
     @cached_property
     def computer(self) -> dict[int, str]:
-        return facts.computer(self.record)
+        return metadata.computer(self.record)
 
     def then(self, event: Event) -> "Timeline":
         """Add an event, or raise `IllegalMove`."""
@@ -44,21 +50,20 @@ class Timeline:
         """Keep the first events only."""
         return Timeline(replace(self.record, events=self.events[:count]), self.states[: count + 1])
 
-    def with_facts(self, record: Record) -> "Timeline":
-        """Take over another record's facts."""
+    def with_metadata(self, record: Record) -> "Timeline":
+        """Take over another record's metadata."""
         return Timeline(replace(self.record, facts=record.facts), self.states)
 
-    def settled(self) -> "Timeline":
+    def with_forced_moves(self) -> "Timeline":
         """Play on for as long as nobody has a choice."""
         timeline = self
-        while event := timeline._forced():
+        while event := timeline.forced_event():
             timeline = timeline.then(event)
         return timeline
 
     def seat_of(self, index: int) -> int:
         """Return whose event this is. A throw is the active player's."""
-        event = self.events[index]
-        return event.seat if isinstance(event, Move) else self.states[index].active or 1
+        return seat_of(self.states[index], self.events[index])
 
     def is_forced(self, index: int) -> bool:
         """Tell whether an event played itself."""
@@ -74,7 +79,13 @@ class Timeline:
         event = self.events[index]
         return not self.is_forced(index) and (isinstance(event, Throw) or event.seat not in self.computer)
 
-    def _forced(self) -> Event | None:
+    def ending_moves(self, seats: Iterable[int]) -> tuple[Move, ...]:
+        """Return the moves that end the turn for those of these people who have picked."""
+        moves = (Move(seat, "done") for seat in seats if seat not in self.computer)
+        return tuple(move for move in moves if move in self.game.legal_moves(move.seat))
+
+    def forced_event(self) -> Event | None:
+        """Return the event that plays itself now, if there is one."""
         game = self.game
         for seat in game.to_move:
             moves = game.legal_moves(seat)
@@ -86,7 +97,7 @@ class Timeline:
 
 
 def _absent_move(game: Game, seat: int) -> Move:
-    return declining(game, seat) or max(game.legal_moves(seat), key=lambda move: outcome(game, move)[0])
+    return declining(game, seat) or max(game.legal_moves(seat), key=lambda move: gain(game, move).points)
 
 
 def _repeated(game: Game) -> Throw | None:
@@ -94,13 +105,3 @@ def _repeated(game: Game) -> Throw | None:
     if not (game.awaited and game.dice.fields):
         return None
     return Throw(tuple((die, game.dice.number(die)) for die in game.awaited))
-
-
-def declining(game: Game, seat: int) -> Move | None:
-    """Return the move by which a seat does nothing. An open "?" has none."""
-    return next((move for move in game.legal_moves(seat) if not move.mark and move.kind != "reroll"), None)
-
-
-def turn_of(game: Game) -> tuple[int, int]:
-    """Return a key by which the turns of a game sort."""
-    return game.round, game.active or 2

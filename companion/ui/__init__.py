@@ -1,1 +1,1 @@
-"""The Kivy window: it draws a viewer's scenes and hands back touches and keys."""
+"""Everything that is seen and touched. Pages draw scenes, and Kivy and the phones' page show them."""

@@ -13,6 +13,8 @@ _TIMEOUT = 5.0
 
 
 class NetworkFault(Enum):
+    """The ways in which changing the network fails."""
+
     UNAVAILABLE = "unavailable"
     NO_WIFI = "no-wifi"
     WIFI_OFF = "wifi-off"
@@ -27,7 +29,7 @@ class NetworkFault(Enum):
 
 
 class NetworkError(Exception):
-    """`kind` is for programs and translators; `detail` is one English line that names the cause."""
+    """A network's fault. `kind` is for programs; `detail` is one English line that names the cause."""
 
     def __init__(self, kind: NetworkFault, detail: str) -> None:
         super().__init__(detail)

@@ -33,7 +33,7 @@ _POLL = 0.1
 
 @dataclass(frozen=True)
 class Status:
-    """`address` is where phones find this machine; `wifi` names the network that it has joined."""
+    """The machine's place in the network. `address` is where phones find it; `wifi` names what it joined."""
 
     address: str | None = None
     wifi: str | None = None
@@ -42,13 +42,13 @@ class Status:
 
 
 class Network:
-    """Every method blocks, joining for up to `patience` seconds, so call them off the screen's thread.
+    """NetworkManager. Every method blocks, joining for up to `timeout` seconds: keep off the loop's thread.
 
     All but `available` raise `NetworkError`. `bus` is a D-Bus address.
     """
 
-    def __init__(self, bus: str = "SYSTEM", patience: float = 45.0) -> None:
-        self._address, self._patience = bus, patience
+    def __init__(self, bus: str = "SYSTEM", timeout: float = 45.0) -> None:
+        self._address, self._timeout = bus, timeout
 
     def available(self) -> bool:
         """Tell whether NetworkManager is there."""
@@ -154,7 +154,7 @@ class Network:
         # The reason for a failure is only in a signal: the device moves on at once, and forgets it.
         with bus.signals(radio, ".Device", "StateChanged") as changes:
             active = bus.call(_MANAGER, "", "ActivateConnection", "ooo", profile, radio, "/")
-            if not self._within(self._patience, lambda: state() not in _UNDER_WAY):
+            if not self._within(self._timeout, lambda: state() not in _UNDER_WAY):
                 with suppress(NetworkError):
                     bus.call(_MANAGER, "", "DeactivateConnection", "o", active)
                 raise NetworkError(NetworkFault.TIMEOUT, "the network does not answer")
@@ -164,7 +164,7 @@ class Network:
                 raise NetworkError(fault, f"NetworkManager gave up, with reason {reason}")
 
     def _within(self, seconds: float, done: Callable[[], bool]) -> bool:
-        deadline = time.monotonic() + min(seconds, self._patience)
+        deadline = time.monotonic() + min(seconds, self._timeout)
         while not done():
             if time.monotonic() > deadline:
                 return False

@@ -19,6 +19,8 @@ _PSK, _SAE, _OWE_TRANSITION = 0x100, 0x400, 0x1000  # of NM80211ApSecurityFlags
 
 
 class Security(Enum):
+    """The kinds of login that a Wi-Fi asks for."""
+
     OPEN = "open"
     WPA = "wpa-psk"
     WPA3 = "sae"
@@ -47,6 +49,8 @@ class Wifi:
 
 @dataclass(frozen=True)
 class Hotspot:
+    """The box's own Wi-Fi."""
+
     name: str
     password: str = field(repr=False)
 

@@ -7,7 +7,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from companion.gallery.stage import Stage
+from companion.demo.gallery.stage import Stage
 from tests.boot import first_start, main_job
 
 

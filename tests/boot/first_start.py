@@ -2,7 +2,7 @@
 
 import time
 
-from companion.screens.welcome import WelcomePage
+from companion.ui import routes
 from tests.boot.guest.panel import NAME
 from tests.boot.machine import Machine
 from tests.boot.player import Player
@@ -10,7 +10,7 @@ from tests.boot.player import Player
 
 def checks(folder, twin):
     """Yield each thing once it is proven."""
-    twin.viewer.open(WelcomePage(twin.viewer))
+    twin.viewer.nav.open(routes.Welcome())
     with Machine(folder, "first", (800, 480), panel=True) as machine:
         player = Player(machine, twin)
         machine.await_ready()
@@ -22,7 +22,7 @@ def checks(folder, twin):
 
         for angle in (90, 180, 270, 0):
             player.tap("arrow:left", "next", "back")
-            assert twin.app.settings.rotation == angle
+            assert twin.app.settings.current.rotation == angle
             machine.save_screen(f"turned-{angle}")
         yield "picture and touch turn together, at all four rotations"
 

@@ -8,9 +8,11 @@ from unittest.mock import patch
 
 import cv2
 
+from companion.demo.taps import keys_for
 from companion.rules import DICE, Throw
-from companion.screens.fingers import keys_for
-from companion.virtual_tray import VirtualTray
+from companion.services.virtual_tray import VirtualTray
+from companion.table.changes import Play
+from companion.table.role import BOX
 from hardware.camera import CameraError, CameraFault
 from tests.boot.guest.panel import NAME
 from tests.boot.guest.webcam import BRIGHTNESS, SCENE
@@ -59,9 +61,9 @@ def _play(machine, player):
     yield "a throw is read, with damaged pictures in between, and the LED says so"
 
     machine.shell(f"echo pull-down | tee {PIN}17/pull; sleep 0.3; echo pull-up | tee {PIN}17/pull")
-    twin.app.lookout.present = True
-    twin.app.table.play(Throw(tuple(THROW.items())))
-    twin.app.settle()
+    twin.app.camera.present = True
+    twin.app.table.submit(BOX, Play(Throw(tuple(THROW.items()))))
+    twin.app.loop.settle()
     dice = (f"die:{die}" for die in DICE)
     player.await_the_same(*dice, what="the press to confirm the throw", save_as="thrown")
     yield "a press on the kernel's GPIO chip confirms it, through lgpio"
@@ -80,7 +82,7 @@ def _play(machine, player):
 
 def _resume(machine, player):
     twin = player.twin
-    twin.app.change_setting("rotation", 90)
+    twin.app.settings.change("rotation", 90)
     machine.await_ready()
     assert player.sees_the_same(FIELD, "menu", save_as="resumed"), "the cross is not on the screen at READY"
     machine.shell("clever-companion games export --out /tmp/games")
@@ -100,7 +102,7 @@ def _resume(machine, player):
     _await_log(machine, "camera: working again")
     machine.shell("systemctl stop webcam")
     _await_log(machine, "camera: unplugged")
-    twin.app.lookout.fault = CameraError(CameraFault.UNPLUGGED, "")
+    twin.app.camera.fault = CameraError(CameraFault.UNPLUGGED, "")
     player.tap("back")
     machine.save_screen("unplugged")
     time.sleep(10)  # several retries

@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 from PIL import Image
 
-from companion.scene import theme
 from companion.settings import Settings
-from companion.ui.start import open_window
+from companion.ui.kivy.start import open_window
+from companion.ui.scene import theme
 from tests.boot.machine import wait_until
 
 _ANSWER_TIMEOUT = 90  # seconds
@@ -18,7 +18,7 @@ _SQUARE, _MOST_DIFFERENCE = 4, 40
 @cache
 def _painter():
     open_window(Settings(), hidden=True)
-    from companion.ui.painter import Painter
+    from companion.ui.kivy.painter import Painter
 
     return Painter()
 
@@ -76,7 +76,7 @@ class Player:
 
     @property
     def _rotation(self):
-        return self.twin.app.settings.rotation
+        return self.twin.app.settings.current.rotation
 
     @property
     def _size(self):

@@ -5,8 +5,8 @@ from statistics import fmean
 
 import pytest
 
-from companion.chance import fair_throw
 from companion.coach import MARGIN, Hint, hints
+from companion.coach.chance import fair_throw
 from companion.coach.reviewing import forecast
 from companion.rules import Game, Move, Throw
 from tests.coach.games import SOLO, TABLES, decisions, played

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from companion.coach import net
-from companion.errors import BadInput
+from companion.runtime.errors import BadInput
 
 
 def changed(tmp_path, **changes):

@@ -27,7 +27,7 @@ class Finger:
         self.presses.append(self.now)
 
     def play(self, *seconds):
-        """Hold the button down and up in turn, for these times."""
+        """Presence the button down and up in turn, for these times."""
         for turn, duration in enumerate(seconds):
             self.pin.drive_high() if turn % 2 else self.pin.drive_low()
             self.now += duration

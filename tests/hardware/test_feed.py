@@ -57,7 +57,7 @@ def test_a_fault_is_told_once_while_the_retries_slow_down():
 
 def test_a_camera_stuck_in_its_driver_is_named_and_blocks_neither_stop_nor_start():
     camera = Scripted()
-    with Watched(camera, replace(QUICK, patience=0.2)) as watched:
+    with Watched(camera, replace(QUICK, timeout=0.2)) as watched:
         watched.await_frames()
         camera.answering.clear()
         watched.await_fault(CameraFault.HUNG)
@@ -69,7 +69,7 @@ def test_a_camera_stuck_in_its_driver_is_named_and_blocks_neither_stop_nor_start
 
 
 def test_the_usual_patience_names_a_hung_camera_within_three_seconds():
-    assert 2 * Pace().frame + Pace().patience * (1 + 1 / 8) < 3
+    assert 2 * Pace().frame + Pace().timeout * (1 + 1 / 8) < 3
 
 
 def test_a_drivers_own_exception_is_a_fault_like_any_other():

@@ -33,11 +33,17 @@ def chips(tmp_path, monkeypatch):
     return make
 
 
+class LgpioError(Exception):
+    def __init__(self, value):
+        self.value = value
+
+
 @pytest.fixture
 def lgpio(monkeypatch):
     from gpiozero.pins.local import LocalPiFactory
 
-    module = MagicMock(error=type("error", (Exception,), {}), SET_PULL_UP=32, SET_PULL_NONE=128, BOTH_EDGES=3)
+    module = MagicMock(error=LgpioError, GPIO_BUSY=-79, SET_PULL_UP=32, SET_PULL_NONE=128, BOTH_EDGES=3)
+    module.error_text = {-79: "GPIO busy"}.get
     module.gpio_get_mode.return_value, module.gpio_read.return_value = 32, 1
     monkeypatch.setitem(sys.modules, "lgpio", module)
     monkeypatch.setattr(LocalPiFactory, "_get_revision", lambda self: PI_5)

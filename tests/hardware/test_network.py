@@ -92,7 +92,7 @@ def test_without_a_bus_or_networkmanager_it_is_unavailable(empty_bus, tmp_path):
 
 
 def test_a_missing_or_blocked_radio_is_named_after_trying_to_switch_it_on(address, bus):
-    network = Network(address, patience=0.1)
+    network = Network(address, timeout=0.1)
     assert network.status() == Status()
     assert fault_of(network.open_hotspot) is NetworkFault.NO_WIFI
     bus.call(*MOCK, "AddWiFiDevice", "ssi", "wlan0", "wlan0", 20)
@@ -113,7 +113,7 @@ def test_networks_are_listed_once_each_and_the_strongest_first(address, bus, rad
         details = radio, f"ap{number}", name, "00:00:00:00:00:01", 2, 2412, 54000, strength, flags
         bus.call(*MOCK, "AddAccessPoint", "ssssuuuyu", *details)
     Network(address).join(HOME, "right horse")
-    found = Network(address, patience=0.1).networks()
+    found = Network(address, timeout=0.1).networks()
     assert [(wifi.name, wifi.strength, wifi.security, wifi.needs_password) for wifi in found] == [
         ("[b]Zoë'骰\ufffd", 90, Security.OPEN, False),
         ("Home", 80, Security.WPA, False),

@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from companion.devices import make_camera, what_to_do
+from companion.services.camera.choice import make_camera
 from companion.settings import Settings
+from companion.text.faults import what_to_do
 from hardware.camera import CameraError, CameraFault
 from hardware.pi_camera import TRAY_DIOPTRES, PiCamera
 from tests.hardware.optics import MIDDLE_GREY as GREY

@@ -121,7 +121,7 @@ def test_a_few_damaged_pictures_are_skipped_and_a_run_of_them_is_a_fault(tmp_pat
 def test_the_feed_rides_out_missing_busy_hung_and_replugging_under_another_name(tmp_path):
     driver = Driver()
     driver.busy = True
-    with Watched(Webcam(root=tmp_path, video_capture=driver), replace(QUICK, patience=0.3)) as watched:
+    with Watched(Webcam(root=tmp_path, video_capture=driver), replace(QUICK, timeout=0.3)) as watched:
         watched.await_fault(CameraFault.MISSING)
         plug_in(tmp_path, 0)
         watched.await_fault(CameraFault.BUSY)

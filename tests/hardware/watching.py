@@ -4,7 +4,7 @@ import time
 
 from hardware.feed import CameraFeed, Pace
 
-QUICK = Pace(frame=0.002, patience=5, first_retry=0.01, slowest_retry=0.04, steady_light=0.05)
+QUICK = Pace(frame=0.002, timeout=5, first_retry=0.01, slowest_retry=0.04, steady_light=0.05)
 
 
 def eventually(condition, seconds=20):

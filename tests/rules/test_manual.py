@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from companion.rules import parse_record, printed
-from companion.table.words import rank_name
+from companion.text.words import rank_name
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from companion.chance import fair_throw
+from companion.coach.chance import fair_throw
 from companion.rules import DICE, Game, IllegalMove, Move, Record, Setup, parse_event, parse_record
 from tests.rules.positions import NAMES
 

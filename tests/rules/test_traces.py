@@ -1,14 +1,16 @@
 import gzip
 import json
+from pathlib import Path
 
 import pytest
 
 from companion.cli import main
-from companion.record_files import load_record
-from tests.shared_data import SHARED, needs
+from companion.storage.record_files import load_record
+from tests.shared_data import SHARED
 
-GAMES = sorted((SHARED / "games").glob("*.txt"))
-pytestmark = needs("games")
+# The games in the checkout cover every count of players, and the house rules.
+FOLDERS = (Path(__file__).with_name("games"), SHARED / "games")
+GAMES = sorted({path.name: path for folder in FOLDERS for path in folder.glob("*.txt")}.values())
 
 
 def unordered(line):

@@ -170,9 +170,22 @@ def test_kivy_gets_exactly_one_input_provider_and_one_that_works(touch, name):
 
 def test_settings_and_devices_load_no_heavy_library(tmp_path):
     code = (
-        "import sys, pathlib, companion.settings as s, companion.devices as d, hardware.screen;"
+        "import sys, pathlib, companion.settings as s, companion.services.camera.choice as d;"
+        "import companion.services.pins, companion.text.faults, hardware.screen;"
         "folder = pathlib.Path(sys.argv[1]); settings = s.load(folder)[0].changed('camera', 'none');"
         "d.make_camera(settings, folder);"
         "print(*{'cv2', 'numpy', 'kivy', 'tomlkit', 'gpiozero'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, tmp_path], text=True) == "\n"
+
+
+@pytest.mark.parametrize("path", ["/i钾v🕽", "/P䇑😠-⬳", "/Zoë’s “dice”", "/# coding: latin-1 é"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_unicode_is_never_taken_for_an_older_encoding(tmp_path, path, encoding):
+    assert load(written(tmp_path, f'camera = "{path}"'.encode(encoding))) == (Settings(camera=path), [])
+
+
+@pytest.mark.parametrize("rubbish", [b"", b"\0" * 300, b"\n# \x81\x8d"])
+def test_what_a_power_cut_leaves_behind_costs_no_setting(tmp_path, rubbish):
+    assert load(written(tmp_path, b"rotation = 90\n" + rubbish))[0] == Settings(rotation=90)
+    assert load(written(tmp_path, rubbish))[0] == Settings()

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.storage.library import Library
+from companion.storage.store import GameStore
 
 
 @pytest.fixture
@@ -9,7 +9,7 @@ def opened(tmp_path):
     libraries = []
 
     def open_library(folder=tmp_path):
-        libraries.append(Library(folder))
+        libraries.append(GameStore(folder))
         return libraries[-1]
 
     yield open_library

@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from companion.chance import random_game
+from companion.coach.chance import random_game
 from companion.rules import Setup
-from companion.storage.library import Library
+from companion.storage.store import GameStore
 
 ROOT = Path(__file__).resolve().parents[2]
 ODD_NAME = "[b]Zoë'骰"
@@ -30,7 +30,7 @@ def game(name, players=("Ann",), events=None, seed=1, **facts):
 
 def store(folder, *records):
     """Save games, the last as the current one, and close with a backup."""
-    with closing(Library(folder)) as library:
+    with closing(GameStore(folder)) as library:
         for record in records:
             assert library.save(record)
         library.set_current(records[-1].facts["id"])
@@ -41,7 +41,7 @@ def ids(library, *arguments):
 
 
 def start(script, *arguments, before=()):
-    """Start a child that knows `Library`, `game` and `folder`."""
+    """Start a child that knows `GameStore`, `game` and `folder`."""
     head = "import os, sys\nfrom tests.storage.games import *\nfolder = Path(sys.argv[1])\n"
     return subprocess.Popen(
         [*before, sys.executable, "-c", head + script, *map(str, arguments)],

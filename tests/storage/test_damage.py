@@ -95,7 +95,7 @@ def test_earlier_damaged_files_are_never_overwritten(tmp_path, opened):
 
 def test_moves_made_since_the_backup_are_salvaged(tmp_path, opened):
     store(tmp_path, game("old", ("Olga",)), game("b", events=5))
-    run('Library(folder).save(game("b", events=30)); os._exit(0)', tmp_path)
+    run('GameStore(folder).save(game("b", events=30)); os._exit(0)', tmp_path)
     sql(tmp_path / GAMES, "UPDATE records SET record = x'00' WHERE id = 'old'")
     library = opened()
     assert library.load("old") == game("old", ("Olga",))

@@ -49,7 +49,7 @@ def on_small_disk(tmp_path):
 
 def test_a_disk_that_fills_in_mid_game(on_small_disk):
     on_small_disk("""
-library = Library(data)
+library = GameStore(data)
 assert library.save(game("a", events=5))
 fill_disk()
 assert not library.save(game("a", events=6)) and not library.retry()
@@ -58,7 +58,7 @@ assert "full" in check_storage(data)[1]
 (folder / "filler").unlink()
 assert library.retry() and library.trouble is None
 library.close()
-assert Library(data).load("a") == game("a", events=6)
+assert GameStore(data).load("a") == game("a", events=6)
 """)
 
 
@@ -75,11 +75,11 @@ def test_a_disk_that_is_bad_from_the_start(on_small_disk, spoil, mend, trouble, 
     on_small_disk(f"""
 store(data, game("a", events=4 if {power_cut} else 5))
 if {power_cut}:
-    run('Library(folder).save(game("a", events=5)); os._exit(0)', data)
+    run('GameStore(folder).save(game("a", events=5)); os._exit(0)', data)
     (data / "games.sqlite-shm").unlink()
 {spoil}
 assert main(["games", "list", "--data", str(data)]) == 0
-library = Library(data)
+library = GameStore(data)
 assert library.load(library.current()) == game("a", events=5)
 assert not library.save(game("a", events=6))
 assert library.trouble == faults.{trouble}, library.trouble
@@ -87,7 +87,7 @@ assert not check_storage(data)[0]
 {mend}
 assert library.retry() and library.trouble is None and library.notice is None
 library.close()
-assert Library(data).load("a") == game("a", events=6)
+assert GameStore(data).load("a") == game("a", events=6)
 """)
 
 
@@ -96,7 +96,7 @@ def test_damage_on_a_full_disk_is_played_from_the_backup_and_mended_later(on_sma
 store(data, game("old"), game("a", events=5))
 (data / "games.sqlite").write_text("ruined")
 fill_disk()
-library = Library(data)
+library = GameStore(data)
 assert library.trouble == faults.FULL and library.load(library.current()) == game("a", events=5)
 assert not library.save(game("a", events=6))
 (folder / "filler").unlink()
@@ -115,7 +115,7 @@ assert main(["games", "import", str(folder / "b.txt"), "--data", str(data)]) == 
 assert main(["games", "export", "--out", str(folder / "out"), "--data", str(data)]) == 2
 assert not list((folder / "out").iterdir())
 (folder / "filler").unlink()
-assert ids(Library(data)) == ["a"]
+assert ids(GameStore(data)) == ["a"]
 """)
 
 
@@ -124,7 +124,7 @@ def test_writes_that_fail_wait_and_are_seen_meanwhile(tmp_path, opened):
     run(
         """
 import resource
-library = Library(folder)
+library = GameStore(folder)
 allowed = resource.getrlimit(resource.RLIMIT_FSIZE)
 resource.setrlimit(resource.RLIMIT_FSIZE, (0, allowed[1]))
 assert not library.save(game("a"))
@@ -159,7 +159,7 @@ if os.getuid() == 0:  # permissions don't bind root
 store(folder, game("a", events=5))
 for path in (*folder.iterdir(), folder):
     path.chmod(0o500)
-library = Library(folder)
+library = GameStore(folder)
 assert library.load(library.current()) == game("a", events=5)
 assert not library.save(game("a", events=6)) and library.trouble == faults.UNWRITABLE
 assert "Permission denied" in check_storage(folder)[1]
@@ -169,7 +169,7 @@ for path in folder.iterdir():
     path.chmod(0o600)
 assert library.retry()
 library.close()
-assert Library(folder).load("a") == game("a", events=6)
+assert GameStore(folder).load("a") == game("a", events=6)
 """,
             Path(name),
         )

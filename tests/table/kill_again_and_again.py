@@ -10,38 +10,40 @@ from pathlib import Path
 from random import Random
 
 from companion.app import App
-from companion.chance import fair_throw
+from companion.coach.chance import fair_throw
 from companion.rules import Setup
-from companion.storage import library
+from companion.storage import metadata, store
+from companion.table.changes import Play, TakeUp, Undo
 from companion.table.revisions import plan_undo
+from companion.table.role import BOX
 
 
 def play(data, rng, report):
     """Report each game as it is about to be saved, and as it is shown."""
-    library.BACKUP_DELAY = 0.02  # so that kills hit backups too
+    store.BACKUP_DELAY = 0.02  # so that kills hit backups too
     app = App(data, strict=True)
-    table, save = app.table, app.library.save
+    table, save = app.table, app.store.save
 
     def announced(record, game):
         os.write(report, f"saving {hash(str(record))}\n".encode())
         return save(record, game)
 
-    app.library.save = announced
+    app.store.save = announced
     while True:
         if table.timeline:
             os.write(report, f"shown {hash(str(table.timeline.record))}\n".encode())
         if not table.timeline or (game := table.timeline.game).over:
-            table.start(Setup(tuple("ABCD"[: rng.randint(1, 4)])))
+            table.submit(BOX, TakeUp(metadata.new_record(Setup(tuple("ABCD"[: rng.randint(1, 4)])))))
         elif rng.random() < 0.1 and (plan := plan_undo(table.timeline)):
-            table.undo(plan)
+            table.submit(BOX, Undo(plan))
         else:
-            table.play(fair_throw(game, rng) if game.awaited else rng.choice(game.legal_moves()))
-        app.settle()
+            table.submit(BOX, Play(fair_throw(game, rng) if game.awaited else rng.choice(game.legal_moves())))
+        app.loop.settle()
 
 
 def resumed(data, report):
     with closing(App(data, strict=True)) as app:
-        sound = not (app.library.notice or app.library.trouble) and all(map(is_sound, data.glob("*.sqlite*")))
+        sound = not (app.store.notice or app.store.trouble) and all(map(is_sound, data.glob("*.sqlite*")))
         os.write(report, f"{sound} {hash(str(app.table.playing.record))}\n".encode())
         os._exit(0)  # no tidy ending, so that the next run starts from what the kill left
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion import facts
-from companion.chance import fair_throw
+from companion.coach.chance import fair_throw
 from companion.rules import Record, Setup, Throw, parse_event
+from companion.storage import metadata
 from companion.table.revisions import plan_correction, plan_undo
 from companion.table.timeline import Timeline
 from tests.table.games import FINAL, FIRST_THROW, lines, timeline
@@ -20,7 +20,7 @@ def steps(players, seed):
     while not (game := played.game).over:
         before = played
         event = fair_throw(game, rng) if game.awaited else rng.choice(game.legal_moves())
-        played = played.then(event).settled()
+        played = played.then(event).with_forced_moves()
         yield before, played
 
 
@@ -37,8 +37,8 @@ def test_undo_restores_the_state_before_any_choice(players, seed):
 def test_undoing_again_and_again_leads_back_to_the_start(players, seed):
     *_, (_, played) = steps(players, seed)
     while plan := plan_undo(played):
-        assert len(plan.after.settled().events) < len(played.events)
-        played = plan.after.settled()
+        assert len(plan.after.with_forced_moves().events) < len(played.events)
+        played = plan.after.with_forced_moves()
     assert played.events == ()
 
 
@@ -125,5 +125,5 @@ def test_a_match_that_a_correction_brings_is_offered_or_listed():
 
 def test_what_someone_did_before_leaving_is_still_their_choice():
     played = timeline(3, *FINAL, BEN)
-    played = played.with_facts(facts.with_away(played.record, [2]))
+    played = played.with_metadata(metadata.with_away(played.record, [2]))
     assert str(played.events[plan_undo(played).index]) == BEN

@@ -8,12 +8,12 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from companion.chance import fair_throw
 from companion.coach import choose, net
+from companion.coach.chance import fair_throw
 from companion.coach.features import HEADS, INPUTS, position
 from companion.coach.search import Search, values
-from companion.errors import BadInput
 from companion.rules import Game, Setup, Throw
+from companion.runtime.errors import BadInput
 from tests.coach.games import SOLO, TABLES
 from training.coach import run
 from training.coach.__main__ import main
@@ -80,7 +80,7 @@ def test_the_twin_equals_the_engine_on_sheets_that_fill_up(twin):
             if game.awaited:
                 event = Throw(tuple(zip(game.awaited, [rng.randint(1, 6)] * 6, strict=False)))
             else:
-                event = Search(game, 1).steps()[0].move
+                event = Search(game, 1).candidates()[0].move
             mirror.follow(game, event)
             game = game.play(event)
             assert mirror.total() == game.sheet(1).total

@@ -5,7 +5,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from companion.virtual_tray import VirtualTray
+from companion.services.virtual_tray import VirtualTray
 from vision.reader import Reader
 from vision.reading import COLOURS
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from companion.cli import main
-from companion.troubles import advice
+from companion.text.troubles import advice
 from tests.vision.pictures import EMPTY, NUMBERS, die_in, thrown
 from vision.photo import load_photo, save_photo
 from vision.reading import COLOURS, Aim, Flaw, Problem, Trouble

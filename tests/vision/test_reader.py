@@ -227,5 +227,5 @@ def test_the_networks_stay_small():
 
 
 def test_readings_and_their_words_import_nothing_heavy():
-    code = "import sys, companion.troubles; sys.exit(bool({'cv2', 'numpy'} & set(sys.modules)))"
+    code = "import sys, companion.text.troubles; sys.exit(bool({'cv2', 'numpy'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

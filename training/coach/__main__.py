@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from companion.commands.options import whole_number
-from companion.errors import BadInput
+from companion.runtime.errors import BadInput
 from training.coach.run import train
 from training.coach.twin import Twin
 

@@ -8,7 +8,7 @@ from typing import Never
 import numpy as np
 from tqdm import tqdm
 
-from companion.errors import BadInput
+from companion.runtime.errors import BadInput
 from training.coach import curve as curves
 from training.coach.schedule import settings_at
 from training.coach.twin import Tally, Twin

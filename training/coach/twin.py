@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.coach import net
-from companion.errors import BadInput
+from companion.runtime.errors import BadInput
 from training.coach.schedule import Settings
 
 Floats = NDArray[np.float32]

@@ -100,7 +100,7 @@ static inline void see_time(const Game *g, Features *f) {
     GROUP(TIME);
     int each = TURNS_A_ROUND[g->players], left = TURNS[g->players] - 1 - g->turn;
     int active = left / each + (g->turn % each < g->seat);
-    ONE_OF(7, g->stage), ONE_OF(84, head_of(g) * 7 + g->stage), ONE_OF(7, active), ONE_OF(13, left - active);
+    ONE_OF(7, g->phase), ONE_OF(84, head_of(g) * 7 + g->phase), ONE_OF(7, active), ONE_OF(13, left - active);
     ONE_IF(g->players > 1, 6, (g->players - 2) * 2 + (g->turn % each == each - 1));
     ONE_IF(g->bar_slot == 6, 1, 0), ONE_IF(g->blue_white, 1, 0);
 }
@@ -122,8 +122,8 @@ static inline int yellow_free(const Game *g, int die) {
 
 static inline void see_hand(const Game *g, Features *f, int hand) {
     GROUP(HAND);
-    ONE_OF(64, hand), ONE_OF(12, (g->stage - THROW_II) * 6 + COUNT(hand) - 1);
-    for (int die = 0; die < 6; die++) ONE_IF(hand >> die & 1, 2, g->stage - THROW_II);
+    ONE_OF(64, hand), ONE_OF(12, (g->phase - THROW_II) * 6 + COUNT(hand) - 1);
+    for (int die = 0; die < 6; die++) ONE_IF(hand >> die & 1, 2, g->phase - THROW_II);
     int lone = (hand >> BLUE ^ hand >> WHITE) & 1, lying = hand >> BLUE & 1 ? WHITE : BLUE, fits = 0;
     for (int face = 1; face <= 6 && lone; face++) fits += blue_takes(g, g->value[lying] + face) > 0;
     ONE_IF(lone, 6, g->value[lying] - 1), ONE_IF(lone, 8, (lying == WHITE) * 4 + fits);
@@ -157,7 +157,7 @@ static inline void see_dice(const Game *g, Features *f) {
     memset(f->slot + HAND_SLOT, 0, (SLOTS - HAND_SLOT) * sizeof *f->slot);
     int needs_white = g->blue_white && (g->open[BLUE] || g->open[ANY]);
     f->slot[WHITE_SLOT] = needs_white ? WHITE_INPUT + g->value[WHITE] - 1 : 0;
-    if (g->stage == THROW_I || g->stage == WAITING || g->stage == DONE) return;
+    if (g->phase == THROW_I || g->phase == WAITING || g->phase == DONE) return;
     int hand = 0;
     for (int die = 0; die < 6; die++) hand |= (g->place[die] == HAND) << die;
     if (hand) see_hand(g, f, hand);

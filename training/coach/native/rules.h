@@ -24,7 +24,7 @@ typedef struct {
     u8 unlocked[3], rerolls, extras, numbered_jokers, wild_jokers;
     u8 open[6], open_count, matches, match_number;
     u8 value[6], place[6], taken;
-    u8 stage, thrown, turn, players, seat, bar_slot, blue_white;
+    u8 phase, thrown, turn, players, seat, bar_slot, blue_white;
 } Game;
 
 /* `source` is the die, or the kind of "?". `spot` is the row, the side, the brown field, or 1 for pink's star. */
@@ -64,10 +64,10 @@ static inline int area_sum(const Game *g) {
 
 static inline int total(const Game *g) { return area_sum(g) + g->foxes * lowest(g); }
 static inline int owes_entry(const Game *g) { return g->matches || g->open_count; }
-static inline int is_final(const Game *g) { return g->stage == ACTIVE_FINAL || g->stage == PASSIVE_FINAL; }
+static inline int is_final(const Game *g) { return g->phase == ACTIVE_FINAL || g->phase == PASSIVE_FINAL; }
 
 static inline int awaits_dice(const Game *g) {
-    return !owes_entry(g) && (g->stage == WAITING || (g->stage <= THROW_III && !g->thrown));
+    return !owes_entry(g) && (g->phase == WAITING || (g->phase <= THROW_III && !g->thrown));
 }
 
 static inline int column(const u8 *rows, int count, int number) {
@@ -182,12 +182,12 @@ static int legal_moves(const Game *g, Move *moves) {
         for (int die = 0; die < 6 && g->extras; die++)
             if (!(g->taken >> die & 1)) out = add_die(g, out, EXTRA_DIE, die, g->place[die]);
         *out++ = (Move){END_TURN};
-    } else if (g->stage == PASSIVE_PICK) {
+    } else if (g->phase == PASSIVE_PICK) {
         out = add_passive_picks(g, out);
         *out++ = (Move){PASS};
-    } else if (g->stage <= THROW_III && g->thrown) {
+    } else if (g->phase <= THROW_III && g->thrown) {
         for (int die = 0; die < 6; die++)
-            if (g->place[die] == HAND) out = add_die(g, out, PICK, die, g->stage);
+            if (g->place[die] == HAND) out = add_die(g, out, PICK, die, g->phase);
         if (g->rerolls) *out++ = (Move){THROW_AGAIN};
         *out++ = (Move){PASS};
     }
@@ -260,10 +260,10 @@ static inline void enter_die(Game *g, Move move, int on_platter) {
 static inline void next_throw(Game *g) {
     int in_hand = 0;
     for (int die = 0; die < 6; die++) {
-        if (g->place[die] == HAND && g->stage == THROW_III) g->place[die] = PLATTER;
+        if (g->place[die] == HAND && g->phase == THROW_III) g->place[die] = PLATTER;
         in_hand |= g->place[die] == HAND;
     }
-    g->stage = in_hand ? g->stage + 1 : ACTIVE_FINAL;
+    g->phase = in_hand ? g->phase + 1 : ACTIVE_FINAL;
     g->thrown = 0;
 }
 
@@ -285,15 +285,15 @@ static inline void drop_the_impossible(Game *g) {
 static inline void play(Game *g, Move move) {
     switch (move.kind) {
     case PICK:
-        enter_die(g, move, g->stage == PASSIVE_PICK);
-        if (g->stage != PASSIVE_PICK) {
+        enter_die(g, move, g->phase == PASSIVE_PICK);
+        if (g->phase != PASSIVE_PICK) {
             for (int die = 0; die < 6; die++)
                 if (g->place[die] == HAND && g->value[die] < g->value[move.source]) g->place[die] = PLATTER;
-            g->place[move.source] = g->stage;
+            g->place[move.source] = g->phase;
         }
         /* fall through */
     case PASS:
-        if (g->stage == PASSIVE_PICK) g->stage = PASSIVE_FINAL;
+        if (g->phase == PASSIVE_PICK) g->phase = PASSIVE_FINAL;
         else next_throw(g);
         break;
     case EXTRA_DIE:
@@ -304,14 +304,14 @@ static inline void play(Game *g, Move move) {
     case NO_MATCH: g->matches = 0; break;
     case BONUS: g->open[move.source]--, g->open_count--, enter(g, move); break;
     case THROW_AGAIN: g->rerolls--, g->thrown = 0; break;
-    case END_TURN: g->stage = DONE;
+    case END_TURN: g->phase = DONE;
     }
     drop_the_impossible(g);
 }
 
 static void begin_turn(Game *g) {
     int each = TURNS_A_ROUND[g->players];
-    g->stage = g->turn % each == g->seat ? THROW_I : WAITING;
+    g->phase = g->turn % each == g->seat ? THROW_I : WAITING;
     g->thrown = g->taken = 0;
     memset(g->place, HAND, 6);
     if (g->turn % each == 0) earn(g, ROUND_BONUS[g->turn / each]);
@@ -319,7 +319,7 @@ static void begin_turn(Game *g) {
 }
 
 static void next_turn(Game *g) {
-    if (g->turn + 1 == TURNS[g->players]) g->stage = OVER;
+    if (g->turn + 1 == TURNS[g->players]) g->phase = OVER;
     else g->turn++, begin_turn(g);
 }
 
@@ -332,12 +332,12 @@ static Game new_game(int players, int seat, int bar_slot, int blue_white) {
 /* Put down the final dice of another seat's turn. */
 static void lay(Game *g, const u8 *value, const u8 *place) {
     memcpy(g->value, value, 6), memcpy(g->place, place, 6);
-    g->stage = PASSIVE_PICK;
+    g->phase = PASSIVE_PICK;
 }
 
 /* Take a throw of the dice in hand. `order` lists all six, nearest the platter first. */
 static void take_throw(Game *g, const u8 *value, const u8 *order) {
-    if (g->stage != WAITING) {
+    if (g->phase != WAITING) {
         for (int die = 0; die < 6; die++)
             if (g->place[die] == HAND) g->value[die] = value[die];
         g->thrown = 1;

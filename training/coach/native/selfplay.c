@@ -18,7 +18,7 @@ typedef struct {
     float banked;      /* the points in hand */
     float best, tried; /* the final score expected after the best next move, and after the one made */
     int by_chance;     /* whether a throw came before that move */
-} Step;
+} Candidate;
 
 static uint64_t seed;
 static Sample memory[MEMORY];
@@ -52,7 +52,7 @@ static inline float banked(const Game *g) {
     return area_sum(g) + settings.shaping * evenness;
 }
 
-static inline int has_ended(const Game *g) { return g->stage == DONE && g->turn + 1 == TURNS[g->players]; }
+static inline int has_ended(const Game *g) { return g->phase == DONE && g->turn + 1 == TURNS[g->players]; }
 
 static inline float value_of(const Game *g, const Features *f) {
     if (has_ended(g)) return banked(g) + g->foxes * lowest(g);
@@ -65,7 +65,7 @@ static inline float value_of(const Game *g, const Features *f) {
 static inline Game after(const Game *g, Move move) {
     Game next = *g;
     play(&next, move);
-    if (is_final(&next) && !next.extras && !owes_entry(&next)) next.stage = DONE;
+    if (is_final(&next) && !next.extras && !owes_entry(&next)) next.phase = DONE;
     return next;
 }
 
@@ -83,7 +83,7 @@ static int weigh_moves(const Game *g, Move *moves, float *values) {
     Features here, there;
     int count = 0, legal = legal_moves(g, moves);
     Game seen = *g;
-    if (seen.stage == PASSIVE_PICK) seen.stage = PASSIVE_FINAL;
+    if (seen.phase == PASSIVE_PICK) seen.phase = PASSIVE_FINAL;
     see(&seen, 0, &here);
     for (int i = 0; i < legal; i++) {
         if (is_outdone(g, moves[i])) continue;
@@ -160,7 +160,7 @@ static int explore(const Game *g, const Whim *whim, const Move *moves, const flo
 }
 
 static void throw_dice(Game *g) {
-    if (g->stage == WAITING && g->players > 1 && layout_count) {
+    if (g->phase == WAITING && g->players > 1 && layout_count) {
         const Game *other = &layouts[below(MIN(layout_count, LAYOUTS))];
         lay(g, other->value, other->place);
         return;
@@ -173,16 +173,16 @@ static void throw_dice(Game *g) {
     take_throw(g, value, order);
 }
 
-static void note(Step *step, const Game *g) {
+static void note(Candidate *step, const Game *g) {
     see(g, 0, &step->sample.features);
     step->sample.head = head_of(g), step->banked = banked(g), step->by_chance = 0;
 }
 
 /* Each target starts from the best move, not the one tried, so that exploring does not lower the values.
  * Only throws bring noise, so only throws shorten the trace. */
-static void remember(Step *steps, int count) {
+static void remember(Candidate *steps, int count) {
     float target = steps[count - 1].tried;
-    for (Step *step = steps + count - 1; step >= steps; step--) {
+    for (Candidate *step = steps + count - 1; step >= steps; step--) {
         target = step->best + (step->by_chance ? settings.lambda : 1) * (target - step->tried);
         step->sample.target = target - step->banked;
         memory[remembered++ % MEMORY] = step->sample;
@@ -190,11 +190,11 @@ static void remember(Step *steps, int count) {
 }
 
 static int play_game(Game *g, const Whim *whim) {
-    static Step steps[LONGEST_GAME];
-    Step *step = steps;
+    static Candidate steps[LONGEST_GAME];
+    Candidate *step = steps;
     forget_sums();
     for (note(step, g); !has_ended(g); note(++step, g)) {
-        if (g->stage == DONE) {
+        if (g->phase == DONE) {
             if (g->turn % TURNS_A_ROUND[g->players] == g->seat) layouts[layout_count++ % LAYOUTS] = *g;
             next_turn(g);
             step->best = step->tried = 0; /* no choice: the target passes through */
@@ -256,15 +256,15 @@ void roll_out(const Game *start, int count, uint64_t dice_seed, float *totals) {
     forget_sums();
     for (int n = 0; n < count; n++) {
         Game g = *start;
-        for (int again = 0; g.stage != OVER;) {
+        for (int again = 0; g.phase != OVER;) {
             Move moves[MAX_MOVES];
             float values[MAX_MOVES];
-            seed = (((dice_seed * count + n) * 16 + g.turn) * 8 + g.stage) * 8 + again;
+            seed = (((dice_seed * count + n) * 16 + g.turn) * 8 + g.phase) * 8 + again;
             if (awaits_dice(&g)) throw_dice(&g);
             Move move = moves[best_of(values, weigh_moves(&g, moves, values))];
             again = move.kind == THROW_AGAIN ? again + 1 : 0;
             g = after(&g, move);
-            if (g.stage == DONE) next_turn(&g);
+            if (g.phase == DONE) next_turn(&g);
         }
         totals[n] = total(&g);
     }
@@ -290,13 +290,13 @@ int twin_total(const Game *g) { return total(g); }
 
 void twin_play(Game *g, const Move *move) {
     play(g, *move);
-    if (g->stage == DONE) next_turn(g);
+    if (g->phase == DONE) next_turn(g);
 }
 
 /* Give the features after a move, found as self-play finds them, and return the final score expected. */
 float twin_weigh(const Game *g, const Move *move, Features *f) {
     Game seen = *g, next = after(g, *move);
-    if (seen.stage == PASSIVE_PICK) seen.stage = PASSIVE_FINAL;
+    if (seen.phase == PASSIVE_PICK) seen.phase = PASSIVE_FINAL;
     see(&seen, 0, f), see(&next, g, f);
     settings.shaping = 0;
     forget_sums();

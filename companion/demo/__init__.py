@@ -1,0 +1,1 @@
+"""The app shown off: a game that plays itself, and a gallery of every screen."""

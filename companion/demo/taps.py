@@ -1,0 +1,39 @@
+"""Which targets a player taps to make a move. The demo plays by these, and so do the tests."""
+
+from collections.abc import Iterator
+
+from companion.rules import Move, Throw
+from companion.rules.cells import next_cell
+from companion.ui.viewer import Viewer
+
+
+def keys_for(viewer: Viewer, move: Move) -> Iterator[str]:
+    """Yield the fewest targets for a legal move. Each must be tapped before the next is asked for."""
+    view = viewer.game
+    game, mark = view.game, move.mark
+    if view.seat != move.seat:
+        yield f"seat:{move.seat}"
+    if mark is None:
+        done = "done" if len(view.ending) > 1 else "end-turn"
+        yield {"match": "no-match", "done": done}.get(move.kind, move.kind)
+        return
+    cell = next_cell(game.sheet(move.seat), mark)
+
+    def lit() -> Move:
+        return view.selection.cells(game, move.seat)[cell]
+
+    if move.joker:
+        yield "joker"
+    if move.die and move.die != view.selection.die:
+        yield f"die:{move.die}"
+    if lit().mark != mark:
+        yield "seven" if mark.area == "blue" else f"pink-number:{mark.number}"
+    if lit() != move:
+        yield f"slot:{move.joker}" if move.joker else f"bonus:{move.bonus}"
+    yield cell.key
+
+
+def keys_for_typing(throw: Throw) -> Iterator[str]:
+    """Yield the targets that type a throw and confirm it."""
+    yield from (f"key:{die}:{number}" for die, number in throw.dice)
+    yield "confirm"

@@ -1,0 +1,1 @@
+"""What any long-running program needs: the event loop, workers, and the tuning of the process."""

@@ -1,0 +1,47 @@
+"""All that the app changes about its own process, to keep taps quick and its memory level."""
+
+import ctypes
+import gc
+import os
+import sys
+from functools import cache
+
+_M_ARENA_MAX = -8  # from glibc's malloc.h
+# Scenes are many small tuples that die young. At Python's usual 700, collecting them made the slowest taps.
+_COLLECT_AFTER = 50_000
+
+
+def keep_numpy_to_one_thread() -> None:
+    """Our matrices are too small to share out, and idle helper threads spin. Call this before its import."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+def keep_opencv_to_one_thread() -> None:
+    """Its helper threads spin after each frame, even over a still tray. This imports OpenCV."""
+    import cv2
+
+    cv2.setNumThreads(1)
+
+
+def share_one_heap() -> None:
+    """glibc would keep what pictures leave behind in a heap for each thread. Call this before any starts."""
+    if glibc := _glibc():
+        glibc.mallopt(_M_ARENA_MAX, 1)
+
+
+def collect_garbage_rarely() -> None:
+    """Call this once the first picture is up. What the imports made is never looked through again."""
+    gc.freeze()
+    gc.set_threshold(_COLLECT_AFTER)
+
+
+def trim_heap() -> None:
+    """Return freed memory to the system."""
+    if glibc := _glibc():
+        glibc.malloc_trim(0)
+
+
+@cache
+def _glibc() -> ctypes.CDLL | None:
+    library = ctypes.CDLL(None) if sys.platform == "linux" else None
+    return library if library and hasattr(library, "malloc_trim") else None

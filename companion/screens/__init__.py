@@ -1,1 +1,0 @@
-"""What each screen shows and decides, for the touchscreen and for phones alike. No Kivy."""

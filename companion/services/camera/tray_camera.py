@@ -1,0 +1,169 @@
+"""The camera above the tray, as the app's thread knows it."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from companion.runtime.event_loop import EventLoop
+from companion.services.camera.frame_reader import FrameReader, Report, Request
+from hardware.camera import Camera, CameraError
+from vision.reading import Picture, SeenDie, Sight
+
+if TYPE_CHECKING:
+    from companion.services.virtual_tray import VirtualTray
+    from hardware.feed import CameraFeed, Pace
+    from vision.profile import Profile
+
+
+class TrayCamera:
+    """The camera in use, if any, and its latest sight. Its frames are read on another thread."""
+
+    def __init__(self, loop: EventLoop) -> None:
+        self.present = self.can_expose = False
+        self.fault: CameraError | None = None
+        self.virtual_tray: VirtualTray | None = None
+        self.sight: Sight | None = None  # None until it has looked for the dice that are expected now
+        self.picture: Picture | None = None
+        self.pictures = 0  # counts those that differ from the one before
+        self.on_sight: Callable[[float], object] = lambda at: None  # gets the time of the sight's frame
+        self.on_change: Callable[[], object] = lambda: None  # another camera is in use, or none
+        self._loop = loop
+        self._feed: CameraFeed | None = None
+        self._reader: FrameReader | None = None
+        self._request = Request()
+
+    @property
+    def working(self) -> bool:
+        return self.present and not self.fault
+
+    @property
+    def is_virtual(self) -> bool:
+        return self.virtual_tray is not None
+
+    @property
+    def profile(self) -> Profile | None:
+        return self._request.profile
+
+    def start(self, camera: Camera, profile: Profile | None, pace: Pace | None = None) -> None:
+        """Read the dice through this camera from now on."""
+        from hardware.exposure import Exposing
+        from hardware.feed import CameraFeed
+
+        self.stop()
+        self._update(profile=profile)
+        self.present, self.can_expose = True, isinstance(camera, Exposing)
+        reader = self._reader = FrameReader(self._request, self._post_report)
+        on_fault, level = partial(self._post_fault, reader), _level_in(profile)
+        self._feed = CameraFeed(
+            camera, reader.see, on_fault, may_rest=reader.may_rest, pace=pace, level=level
+        )
+        self._feed.start()
+
+    def start_virtual(self, tray: VirtualTray, pace: Pace | None = None) -> None:
+        """Read virtual dice from now on, which a press throws."""
+        self.start(tray, tray.profile(), pace)
+        self.virtual_tray = tray
+
+    def stop(self) -> None:
+        if self._feed:
+            self._feed.stop()
+        self._feed = self._reader = self.virtual_tray = self.fault = self.picture = None
+        self.present = self.can_expose = False
+        self._look_anew()
+        self.on_change()
+
+    def adjust(self) -> None:
+        """Focus and meter anew."""
+        if self._feed:
+            self._feed.adjust()
+
+    def expose(self, level: float | None) -> None:
+        """Keep the picture at this level, or with None at the one that the camera's automatic chooses."""
+        if self._feed:
+            self._feed.keep_to(level)
+
+    def expose_as_set_up(self) -> None:
+        """Keep the picture as bright as it was when the profile was made."""
+        self.expose(_level_in(self.profile))
+
+    def expect(self, colours: Sequence[str]) -> None:
+        """Name the dice to look for."""
+        if tuple(colours) != self._request.expected:
+            self._look_anew(expected=tuple(colours))
+
+    def taken(self) -> None:
+        """Say that the throw in the tray is recorded."""
+        self._look_anew(throws_taken=self._request.throws_taken + 1)
+
+    def use(self, profile: Profile | None) -> None:
+        """Read with another profile from now on."""
+        self._look_anew(profile=profile)
+        self.expose_as_set_up()
+
+    def show_pictures_to(self, listener: Callable[[Picture], object] | None) -> None:
+        """Have every picture handed to a function, on the camera's thread."""
+        self._update(on_picture=listener)
+
+    def request_frame(self) -> float:
+        """Have a frame from after this moment reported even if nothing changed, and return the moment."""
+        self._update(report_from=time.monotonic())
+        return self._request.report_from
+
+    def roll(self, colours: Sequence[str]) -> dict[str, int]:
+        """Throw virtual dice, and return how they fell."""
+        return self.virtual_tray.throw(colours) if self.virtual_tray else {}
+
+    def nearest_to_platter_first(self, dice: Sequence[SeenDie]) -> list[SeenDie]:
+        from vision.profile import nearest_first
+
+        return list(nearest_first(dice, self.profile.platter_side if self.profile else "left"))
+
+    def report(self, sight: Sight, at: float) -> None:
+        """Take what was seen in a frame of that time."""
+        before, self.sight = self.sight, sight
+        if at >= self._request.report_from:
+            self._update(report_from=inf)
+        if sight.picture is not self.picture:
+            self.picture = sight.picture
+            self.pictures += 1
+        still_rolling = before is not None and before.reading is None and sight.reading is None
+        if not still_rolling:  # phones are spared those frames
+            self._loop.changed()
+        self.on_sight(at)
+
+    def _update(self, **wishes: Any) -> None:
+        self._request = replace(self._request, **wishes)
+        if self._reader:
+            self._reader.request = self._request
+
+    def _look_anew(self, **wishes: Any) -> None:
+        self._update(number=self._request.number + 1, **wishes)
+        self.sight = None
+
+    def _post_report(self, report: Report) -> None:
+        def take() -> None:
+            if report.number == self._request.number:
+                self.report(report.sight, report.at)
+
+        self._loop.post(take, quiet=True)
+
+    def _post_fault(self, reader: FrameReader, fault: CameraError | None) -> None:
+        def take() -> None:
+            if reader is self._reader:  # not from a camera that was given up since
+                self.fault = fault
+                self._look_anew()
+
+        self._loop.post(take)
+
+
+def _level_in(profile: Profile | None) -> float | None:
+    """A profile's picture of the empty tray has the exposure at which its colours were learnt."""
+    from hardware.exposure import DARKEST_LEVEL, level_of
+
+    level = level_of(profile.tray.empty) if profile else 0
+    return level if level >= DARKEST_LEVEL else None

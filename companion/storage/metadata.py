@@ -1,0 +1,106 @@
+"""The metadata that travels beside a game's events, in `Record.facts`.
+
+People edit records, so nonsense reads as "not said".
+"""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import datetime
+
+from companion.rules import Record, Setup
+
+
+def new_record(setup: Setup, computer_levels: Mapping[int, str] | None = None) -> Record:
+    """Return a game that begins now, with its id and date."""
+    date = datetime.now().astimezone().isoformat(timespec="seconds")
+    return with_computer(Record(setup, (), {"id": os.urandom(8).hex(), "date": date}), computer_levels or {})
+
+
+def game_id(record: Record) -> str:
+    """Return the record's id; one without gets an id from its content."""
+    return record.facts.get("id") or content_id(record)
+
+
+def content_id(record: Record) -> str:
+    """Return an id that depends on all that the record says, but not on how its file was saved."""
+    text = str(replace(record, facts=dict(sorted(record.facts.items()))))
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def date(record: Record) -> datetime | None:
+    """Return when the game began, by a clock that may have been wrong."""
+    try:
+        return datetime.fromisoformat(record.facts.get("date", "").upper())
+    except ValueError:
+        return None
+
+
+def virtual(record: Record) -> bool:
+    """Return whether any throw was made with virtual dice."""
+    return "virtual" in record.facts.get("dice", "").lower()
+
+
+def hints(record: Record) -> tuple[int, ...]:
+    """Return the seats that asked for hints."""
+    return tuple(_seats(record, "hints"))
+
+
+def away(record: Record) -> tuple[int, ...]:
+    """Return the seats that are set to pass."""
+    return tuple(_seats(record, "away"))
+
+
+def computer(record: Record) -> dict[int, str]:
+    """Return the computer's seats with their levels. A level is any word, or empty."""
+    return _seats(record, "computer")
+
+
+def guided(record: Record) -> bool:
+    """Return whether the first round comes with tips."""
+    return "guide" in record.facts
+
+
+def with_fact(record: Record, key: str, value: str) -> Record:
+    """Return the record with one fact set, or removed if the value is empty."""
+    facts = {**record.facts, key: value}
+    if not value:
+        del facts[key]
+    return replace(record, facts=facts)
+
+
+def with_virtual(record: Record) -> Record:
+    """Return the record marked as thrown with virtual dice."""
+    return with_fact(record, "dice", "virtual")
+
+
+def with_hint(record: Record, seat: int) -> Record:
+    """Return the record with one more seat marked as having asked for a hint."""
+    return with_fact(record, "hints", _listed([*hints(record), seat]))
+
+
+def with_away(record: Record, seats: Iterable[int]) -> Record:
+    """Return the record with just these seats set to pass."""
+    return with_fact(record, "away", _listed(seats))
+
+
+def with_computer(record: Record, levels: Mapping[int, str]) -> Record:
+    """Return the record with just these seats played by the computer."""
+    return with_fact(record, "computer", " ".join(f"{seat}={levels[seat]}" for seat in sorted(levels)))
+
+
+def with_guide(record: Record, wanted: bool) -> Record:
+    """Return the record with or without tips in its first round."""
+    return with_fact(record, "guide", "yes" if wanted else "")
+
+
+def _listed(seats: Iterable[int]) -> str:
+    return " ".join(map(str, sorted(set(seats))))
+
+
+def _seats(record: Record, key: str) -> dict[int, str]:
+    text = " ".join(record.facts.get(key, "").lower().replace(",", " ").split())
+    said = dict(word.partition("=")[::2] for word in re.sub(" ?= ?", "=", text).split())
+    return {seat: said[str(seat)] for seat in record.setup.seats if str(seat) in said}

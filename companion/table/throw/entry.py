@@ -1,0 +1,315 @@
+"""Runs the throw's state machine: it turns presses, taps and sights into triggers, and plays the throw."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from random import Random
+from typing import Literal, Protocol
+
+from companion.rules import Die, Game, Throw
+from companion.rules.outlook import next_throw_is_passive, turn_of, upcoming
+from companion.table.changes import Play
+from companion.table.role import BOX
+from companion.table.table import Table
+from companion.table.throw.offer import Answer, Offer, Status, by_colour, lie_alike, outdates
+from companion.table.throw.states import TRANSITIONS, State, Trigger
+from companion.text.i18n import N_
+from vision.reading import Problem, Reading, SeenDie, Sight, Trouble
+
+_PRESS_LASTS = 20.0  # seconds: longer than any throw, and then nobody remembers having pressed
+_OVERDUE_AFTER = 0.7  # seconds that a press waits in silence, so that its answer shows within one
+_WORTH_WAITING = {Trouble.HAND, Trouble.NOT_STILL}  # these usually pass by themselves
+_PRESS_WAITS = (State.PRESSED, State.OVERDUE, State.CHECKING)
+_KEYS_OPEN = (State.TYPING, State.CHECKING)
+
+
+class Tray(Protocol):
+    """What a throw needs of the camera above the tray. See `TrayCamera`."""
+
+    sight: Sight | None
+
+    @property
+    def working(self) -> bool: ...
+    @property
+    def is_virtual(self) -> bool: ...
+    def expect(self, colours: Sequence[str]) -> None: ...
+    def taken(self) -> None: ...
+    def request_frame(self) -> float: ...
+    def roll(self, colours: Sequence[str]) -> dict[str, int]: ...
+    def nearest_to_platter_first(self, dice: Sequence[SeenDie]) -> list[SeenDie]: ...
+
+
+@dataclass
+class _Draft:
+    """What has been gathered for one throw."""
+
+    pressed_at: float = 0.0
+    rolled: bool = False  # the virtual dice
+    answers: dict[Die, Answer] = field(default_factory=dict)
+    waived: Sight | None = None
+    typed: dict[Die, int] = field(default_factory=dict)
+    typed_over: Sight | None = None  # what the keys were filled in from
+    confirmed: Throw | None = None
+
+
+class ThrowEntry:
+    """The next throw, from the moment its dice are known until the table gets it."""
+
+    def __init__(self, table: Table, tray: Tray, rng: Random) -> None:
+        self.state = State.IDLE
+        self.note: str | None = None  # the answer to a press, still to be translated
+        # Hears of each throw that came from a picture, and whether the player had a hand in its numbers.
+        self.on_read: Callable[[Throw, Sight, bool], object] = lambda throw, sight, amended: None
+        self._table, self._tray, self._rng = table, tray, rng
+        self._draft = _Draft()
+        self._dice: tuple[Die, ...] = ()
+        self._moment: Hashable = None
+        self._camera_saw_last_throw = False
+        table.listeners.append(self._follow_table)
+        self._follow_table(onward=False)
+
+    @property
+    def pressed(self) -> bool:
+        """Whether a press is waiting for the dice to lie still."""
+        return self.state in _PRESS_WAITS and self._tray.working
+
+    @property
+    def held(self) -> Throw | None:
+        """The confirmed throw, while it waits for the others to finish."""
+        return self._draft.confirmed
+
+    @property
+    def status(self) -> Status | Literal["typing"]:
+        """What the screen shows: the keys, or how the camera's offer stands."""
+        return "typing" if self.state in _KEYS_OPEN or not self._tray.working else self.offer.status
+
+    @property
+    def numbers(self) -> dict[Die, int]:
+        """The numbers that would be confirmed, as typed or as read."""
+        return dict(self._draft.typed) if self.status == "typing" else self.offer.numbers
+
+    @property
+    def problem(self) -> Problem | None:
+        return None if self.status == "typing" else self.offer.problem
+
+    @property
+    def offer(self) -> Offer:
+        sight, draft = self._sight(), self._draft
+        asked = self.state in (State.OVERDUE, State.ASKING)
+        return Offer(
+            self._dice, sight, self._is_unmoved(sight), draft.answers, asked, draft.waived is not None
+        )
+
+    def press(self) -> None:
+        """Confirm the throw, as the next fresh frame shows it."""
+        timeline = self._table.timeline
+        if timeline is None or timeline.game.over or self.state in (State.OVERDUE, State.HELD):
+            return
+        self.note, typing = None, self.status == "typing"
+        if self.state is State.IDLE or (typing and not timeline.game.awaited):
+            self.note = N_("No throw is due yet.")
+        elif typing and not (self._draft.typed_over and self._tray.working):
+            self._take_typed()
+        elif self._fire(Trigger.PRESS):
+            self.roll_virtual_dice()
+            self._draft.pressed_at = self._tray.request_frame()
+
+    def confirm(self) -> None:
+        """Confirm on the screen, where the player is looking at any typed numbers."""
+        if self.status == "typing":
+            self._take_typed()
+        else:
+            self.press()
+
+    def roll_virtual_dice(self) -> dict[Die, int]:
+        """Throw the virtual dice, once for each throw of the game, and return how they fell."""
+        if (
+            not self._tray.is_virtual
+            or self._draft.rolled
+            or self.state in (State.IDLE, State.HELD, *_KEYS_OPEN)
+        ):
+            return {}
+        self._draft.rolled = True
+        fallen = self._tray.roll(self._dice)
+        return {die: fallen[die] for die in self._dice}
+
+    def answer(self, die: Die, number: int) -> None:
+        """Settle a doubtful die. If the button was already pressed, the last answer takes the throw."""
+        self._draft.answers[die] = Answer(number, self.offer.seen)
+        self._take_if_settled()
+
+    def waive(self) -> None:
+        """Use the numbers as they are read, in spite of a warning."""
+        self._draft.waived = self._sight()
+        self._fire(Trigger.ASK)
+        self._take_if_settled()
+
+    def open_keys(self, *, blank: bool = False) -> None:
+        """Open the keys, with what the camera is sure of filled in unless they are to be `blank`."""
+        offer, fresh = self.offer, self.status in ("ready", "doubt", "trouble")
+        if self.state not in _KEYS_OPEN and self._fire(Trigger.TYPE) and fresh:
+            self._draft.typed_over = offer.sight if offer.sight is self._tray.sight else None
+            sure = {die: number for die, number in offer.numbers.items() if die not in offer.doubtful}
+            self._draft.typed = {} if blank else sure
+
+    def close_keys(self) -> None:
+        if self._fire(Trigger.CLOSE_KEYS):
+            self._draft.typed, self._draft.typed_over = {}, None
+
+    def type(self, die: Die, number: int) -> None:
+        """Give a die its number."""
+        self.open_keys()
+        if die in self._dice and self._fire(Trigger.TYPE):
+            self.note = None
+            self._draft.typed.pop(die, None)  # so that `erase` finds it last
+            self._draft.typed[die] = number
+
+    def erase(self) -> None:
+        """Take back the number that was typed last."""
+        if self._draft.typed and self._fire(Trigger.TYPE):
+            self.note = None
+            self._draft.typed.popitem()
+
+    def drop_held(self) -> None:
+        self._fire(Trigger.RELEASE)
+
+    def camera_changed(self) -> None:
+        """Start afresh with another camera, which knows nothing of the dice that lie there."""
+        self._camera_saw_last_throw = False
+        if self.state is not State.HELD:
+            self._restart()
+
+    def sight_changed(self, at: float) -> None:
+        """Hear that the camera has reported on a frame of that time."""
+        draft, live = self._draft, self._tray.sight
+        if draft.waived and live and outdates(live, draft.waived, self._dice):
+            draft.waived = None
+        if draft.typed_over and not lie_alike(by_colour(draft.typed_over, self._dice), self.offer.seen):
+            self.close_keys()  # they were filled in from a throw that is gone
+        if self.state in _PRESS_WAITS:
+            self._table.when_saved(partial(self._answer_press, at))
+
+    def _fire(self, trigger: Trigger) -> bool:
+        """Follow a transition, if the state has one for this trigger. Nothing else changes the state."""
+        if trigger not in TRANSITIONS[self.state]:
+            return False
+        self.state = TRANSITIONS[self.state][trigger]
+        if trigger in (Trigger.THROW_DUE, Trigger.NONE_DUE, Trigger.TAKE, Trigger.RELEASE):
+            self._draft = _Draft()
+        return True
+
+    def _restart(self) -> None:
+        self._fire(Trigger.THROW_DUE if self._dice else Trigger.NONE_DUE)
+
+    def _sight(self) -> Sight | None:
+        """Dice that won't lie still are shown only to an overdue press."""
+        live = self._tray.sight
+        if live and self._draft.waived:
+            return self._draft.waived
+        if live and live.reading is None and self.state is State.OVERDUE:
+            return live.provisional or replace(live, reading=Reading((), (Problem(Trouble.NOT_STILL),)))
+        return live
+
+    def _is_unmoved(self, sight: Sight | None) -> bool:
+        if sight and sight.unmoved:
+            return True
+        if self._camera_saw_last_throw or self._draft.rolled or not self._dice:
+            return False
+        # After a restart or a typed throw, the last one may lie in the tray without the watcher knowing it.
+        last = self._table.playing.game.dice
+        return all(seen.value == last.number(die) for die, seen in by_colour(sight, self._dice).items())
+
+    def _answer_press(self, at: float) -> None:
+        waited, offer, virtual = at - self._draft.pressed_at, self.offer, self._draft.rolled
+        if self.state not in _PRESS_WAITS or waited < 0:
+            return
+        unread = offer.sight is None or offer.sight.reading is None
+        blocked = unread or any(problem.kind in _WORTH_WAITING for problem in offer.troubles)
+        if virtual and (blocked or offer.unmoved or not offer.seen):  # they have yet to roll
+            return
+        if waited > _PRESS_LASTS and not virtual:
+            self._fire(Trigger.GIVE_UP)
+        elif blocked:
+            self._tray.request_frame()
+            if waited >= _OVERDUE_AFTER:
+                self._explain_delay()
+        else:
+            self._settle_press(offer)
+
+    def _explain_delay(self) -> None:
+        if self.state is State.CHECKING:
+            self._fire(Trigger.GIVE_UP)
+            self.note = N_("The dice can't be checked. Tap “Confirm” to use these numbers.")
+        elif self._fire(Trigger.DELAY) and not self._table.playing.game.awaited:
+            self.note = N_("The next throw is held as soon as the dice lie still and clear.")
+
+    def _settle_press(self, offer: Offer) -> None:
+        self.note = None
+        if self.state is State.CHECKING:
+            self._take_typed()
+        elif offer.status == "ready":
+            self._take()
+        elif self._table.playing.game.awaited:
+            self._fire(Trigger.ASK)
+        elif offer.status == "doubt":
+            self._fire(Trigger.ASK)
+            self.note = N_("The throw will be checked when it is due.")
+        else:
+            self._fire(Trigger.GIVE_UP)
+            self.note = N_("No throw is due yet.")
+
+    def _take_if_settled(self) -> None:
+        if self.state is State.ASKING and self.status == "ready":
+            self._take()
+
+    def _take_typed(self) -> None:
+        if self._dice and len(self._draft.typed) == len(self._dice):
+            self._take()
+        else:
+            self.note = N_("Give every die its number first.")
+            if self.state is State.CHECKING:
+                self._fire(Trigger.GIVE_UP)
+
+    def _take(self) -> None:
+        timeline, numbers, typed = self._table.playing, self.numbers, self.status == "typing"
+        sight = self._draft.typed_over if typed else self._sight()
+        throw = Throw(tuple((die, numbers[die]) for die in self._order(timeline.game, sight)))
+        if sight:
+            self.on_read(throw, sight, typed or bool(self._draft.answers))
+        self._fire(Trigger.TAKE)
+        self._draft.confirmed, self.note = throw, None
+        self._camera_saw_last_throw = self._tray.working and sight is not None
+        self._tray.taken()
+        # Alone at the table, throwing again says plainly enough that the turn is over.
+        if len(timeline.game.players) == 1 and (done := timeline.ending_moves([1])):
+            self._table.submit(BOX, Play(*done))
+        else:
+            self._play_if_due()
+
+    def _order(self, game: Game, sight: Sight | None) -> Sequence[Die]:
+        if not next_throw_is_passive(game):
+            return self._dice
+        seen = by_colour(sight, self._dice)
+        if len(seen) < len(self._dice):
+            return self._rng.sample(self._dice, len(self._dice))
+        ranked = [die.colour for die in self._tray.nearest_to_platter_first(list(seen.values()))]
+        return sorted(self._dice, key=ranked.index)
+
+    def _play_if_due(self) -> None:
+        if (throw := self.held) and self._table.playing.game.awaited:
+            self._fire(Trigger.RELEASE)
+            self._table.submit(BOX, Play(throw, virtual=self._tray.is_virtual))
+
+    def _follow_table(self, onward: bool) -> None:
+        timeline = self._table.timeline
+        dice = upcoming(timeline.game) if timeline else ()
+        # A passive player's undo leaves the dice where they are, and so keeps the throw.
+        moment = timeline and (timeline.id, turn_of(timeline.game), timeline.game.dice._replace(numbers=()))
+        is_same_throw = dice == self._dice and (onward or moment == self._moment)
+        self._dice, self._moment = dice, moment
+        self.note = N_("The held throw was dropped.") if self.held and not is_same_throw else None
+        if not is_same_throw:
+            self._restart()
+        if dice:
+            self._tray.expect(dice)
+        self._play_if_due()

@@ -1,0 +1,1 @@
+"""Translations, and the wording of moves, troubles and faults."""

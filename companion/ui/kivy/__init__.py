@@ -1,0 +1,1 @@
+"""The touchscreen: a Kivy window that shows scenes and hands back touches."""

@@ -1,0 +1,1 @@
+"""Every page: what it shows, and what a tap on it does."""

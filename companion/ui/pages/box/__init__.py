@@ -1,0 +1,1 @@
+"""The pages that run the box: its settings and its check-up."""

@@ -1,0 +1,63 @@
+"""What has just happened, in a line."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from companion.rules import Move, Throw, printed
+from companion.rules.events import ROMAN
+from companion.table.news import News
+from companion.table.timeline import Timeline
+from companion.text import words
+from companion.text.i18n import _, language
+
+SEPARATOR = " · "
+
+
+def news_line(news: News) -> str:
+    """Word the news in the language being spoken."""
+    return _worded(news, language())
+
+
+@lru_cache(maxsize=4)  # every phone shows it
+def _worded(news: News, spoken: str) -> str:
+    timeline, first = news.timeline, news.first
+    if timeline is None or news.kind is None:
+        return ""
+    if news.kind == "corrected":
+        return _("The throw is corrected.")
+    if news.kind == "undone":
+        undone = _("Undone: {move}").format(move=words.told(timeline.states[first], timeline.events[first]))
+        return SEPARATOR.join([undone, _("Lay the ringed dice back as shown")]) if news.moved else undone
+    events = range(first, len(timeline.events))
+    return SEPARATOR.join(part for index in events for part in _parts(timeline, index, first))
+
+
+def _parts(timeline: Timeline, index: int, first: int) -> Iterator[str]:
+    event, before, after = timeline.events[index], timeline.states[index], timeline.states[index + 1]
+    if isinstance(event, Throw):
+        if not before.active:
+            yield _("To the platter: {dice}").format(dice=words.dice_names(after.dice.platter))
+        return
+    earlier = timeline.events[index - 1] if index > first else None
+    goes_on = isinstance(earlier, Move) and earlier.seat == event.seat and earlier.mark
+    told = words.told(before, event, named=not goes_on)
+    if event.kind == "pass" and len(before.legal_moves(event.seat)) == 1:
+        yield _("Nothing fits for {name}: pass").format(name=words.short_name(before, event.seat))
+    elif event.mark:
+        yield f"{told} ({words.earnings(before, event)})"
+    elif event.kind != "done" and (after.dice.final or event.seat not in timeline.away):
+        yield told
+    if event.kind in ("pick", "pass") and event.seat == before.active:
+        if event.die and event.seat in timeline.computer:
+            field = ROMAN[len(before.dice.fields)]
+            yield _("{die} to die field {field}").format(die=words.colour_name(event.die), field=field)
+        if gone := [die for die in after.dice.platter if die not in before.dice.platter]:
+            text = (
+                _("The rest go to the platter") if after.dice.final else _("Lower, so to the platter: {dice}")
+            )
+            yield text.format(dice=words.dice_names(gone))
+    if event.mark:
+        for bonus in after.player(event.seat).lost:
+            yield _("No room, so lost: {bonus}").format(bonus=words.bonus_name(bonus))
+    if after.round != before.round and (gift := printed.ROUND_BONUSES[after.round - 1]):
+        yield _("Round {number} brings: {bonus}").format(number=after.round, bonus=words.bonus_name(gift))

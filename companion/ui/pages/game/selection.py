@@ -1,0 +1,66 @@
+"""What a player has tapped so far, and which move each cell then stands for."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from companion.rules import HALF, Die, Game, Mark, Move, printed
+from companion.rules.cells import Cell, next_cell
+from companion.rules.events import Choice, Joker
+
+_SLOT_ORDER = (None, "3", "4", "5", "6", "?")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The die, joker or bonus that a player has chosen, and has yet to enter.
+
+    Unless told otherwise, a cell takes the best number for the cheapest joker or bonus. So `pink`, `seven`,
+    `bonus` and a particular `joker` slot are only for those who want something else.
+    """
+
+    die: Die | None = None
+    joker: Joker | Literal["cheapest"] | None = None
+    bonus: Choice | None = None
+    pink: int | None = None
+    seven: bool = False
+
+    @staticmethod
+    def of(move: Move) -> "Selection":
+        """Return a selection under which a move is lit."""
+        area, number = (move.mark.area, move.mark.number) if move.mark else (None, None)
+        seven = (area, number) == ("blue", printed.BLUE_MIDDLE)
+        return Selection(move.die, move.joker, move.bonus, number if area == "pink" else None, seven)
+
+    def moves(self, game: Game, seat: int) -> list[Move]:
+        """Return the entries that agree with it."""
+        return [
+            move
+            for move in game.legal_moves(seat)
+            if move.mark
+            and (not self.die or move.die in (None, self.die))
+            and (not self.bonus or move.bonus in (None, self.bonus))
+            and (bool(move.joker) if self.joker == "cheapest" else move.joker == self.joker)
+        ]
+
+    def cells(self, game: Game, seat: int) -> dict[Cell, Move]:
+        """Return the move that a tap on each lit cell would make."""
+        sheet, best = game.sheet(seat), sorted(self.moves(game, seat), key=self._preference, reverse=True)
+        return {next_cell(sheet, move.mark): move for move in best if move.mark}
+
+    def other_numbers(self, game: Game, seat: int) -> tuple[list[int], bool]:
+        """Return the numbers to choose from in pink, and whether blue has a choice between 7 and another."""
+        marks = {move.mark for move in self.moves(game, seat) if move.mark}
+        pink = sorted(mark.number for mark in marks if mark[:2] == ("pink", HALF))
+        sides = [mark.place for mark in marks if mark.area == "blue"]
+        return pink if len(pink) > 1 else [], len(sides) > len(set(sides))
+
+    def _preference(self, move: Move) -> tuple[object, ...]:
+        area, _place, number = move.mark or Mark("yellow", 0, 0)
+        asked = number == self.pink if area == "pink" else (number == printed.BLUE_MIDDLE) == self.seven
+        return not asked, move.die == "white", -number, _SLOT_ORDER.index(move.joker), move.bonus == "any"
+
+
+def first_selection(game: Game, seat: int) -> Selection:
+    """Where only one die can be picked, choosing it would be a wasted tap."""
+    dice = {move.die for move in game.legal_moves(seat) if move.kind == "pick" and not move.joker}
+    return Selection(dice.pop()) if len(dice) == 1 else Selection()

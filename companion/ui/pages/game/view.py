@@ -1,0 +1,210 @@
+"""The game as one screen sees it: whose sheet is shown, what is selected on it, and what a tap does."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import Generic, TypeVar
+
+from companion.coach import Hint
+from companion.rules import Die, Game, Move, Throw, outlook, ties, why_not
+from companion.rules.cells import Cell
+from companion.rules.outlook import turn_of
+from companion.services.camera.tray_camera import TrayCamera
+from companion.services.hints import Hints
+from companion.storage import metadata
+from companion.table.changes import Correct, Play
+from companion.table.role import Role
+from companion.table.table import Table
+from companion.table.throw.entry import ThrowEntry
+from companion.table.timeline import Timeline
+from companion.text import words
+from companion.text.i18n import _
+from companion.ui.pages.game.selection import Selection, first_selection
+
+_Value = TypeVar("_Value")
+
+
+class _While(Generic[_Value]):
+    """A value that lapses once the game has moved on, as a function of the game tells."""
+
+    def __init__(self, moment: Callable[[], Hashable]) -> None:
+        self._moment = moment
+        self.kept: tuple[Hashable, _Value] | None = None
+
+    def get(self) -> _Value | None:
+        return self.kept[1] if self.kept and self.kept[0] == self._moment() else None
+
+    def set(self, value: _Value | None) -> None:
+        self.kept = None if value is None else (self._moment(), value)
+
+
+class GameView:
+    """One screen's view of the game on the table. The game's page draws it, panel by panel."""
+
+    def __init__(self, table: Table, role: Role, throw: ThrowEntry, camera: TrayCamera, hints: Hints) -> None:
+        self.table, self.role, self.throw, self.camera = table, role, throw, camera
+        self.message: str | None = None  # the answer to the last tap
+        self._hints = hints
+        self._looked_at = _While[int](lambda: (self.timeline.id, turn_of(self.game), self.game.dice))
+        self._last_mover = _While[int](lambda: turn_of(self.game))
+        self._selection = _While[Selection](self.situation)
+        self._hint_list_open = _While[bool](self.situation)
+        self._hints_asked = _While[bool](self.situation)
+        self._seat, self._seat_chosen_from = 1, object()
+
+    @property
+    def timeline(self) -> Timeline:
+        return self.table.playing
+
+    @property
+    def game(self) -> Game:
+        return self.table.playing.game
+
+    @property
+    def seat(self) -> int:
+        """The seat whose sheet is shown: the one asked for, until the game moves on; else the one to act."""
+        table = self.table
+        grounds = (
+            table.timeline,
+            self._looked_at.kept,
+            self._last_mover.kept,
+            table.on_phones,
+            self.role.seats,
+        )
+        if grounds != self._seat_chosen_from:  # one drawing asks some fifty times
+            self._seat, self._seat_chosen_from = self._choose_seat(), grounds
+        return self._seat
+
+    @property
+    def looked_at(self) -> int | None:
+        """The seat that was asked for, if any."""
+        return self._looked_at.get()
+
+    @property
+    def playable(self) -> bool:
+        """Whether this screen can move on the sheet that it shows."""
+        return self.seat in self.game.to_move and self.role.may_move(self.timeline, self.seat)
+
+    @property
+    def throws(self) -> bool:
+        """Whether this screen may confirm, correct or type the throw."""
+        return self.role.may_throw(self.timeline)
+
+    @property
+    def selection(self) -> Selection:
+        chosen = self._selection.get()
+        return chosen or (first_selection(self.game, self.seat) if self.playable else Selection())
+
+    @property
+    def hinting(self) -> bool:
+        """Whether the list of hints is open."""
+        return bool(self._hint_list_open.get())
+
+    @property
+    def hints(self) -> tuple[Hint, ...] | None:
+        """The hints that this screen asked for in this situation, once they are ready."""
+        return self._hints.get(self.seat) if self._hints_asked.get() else None
+
+    @property
+    def guided(self) -> bool:
+        return self.game.round == 1 and metadata.guided(self.timeline.record)
+
+    @property
+    def ending(self) -> tuple[Move, ...]:
+        """The moves that end the turn for all who have picked and whose sheet is on this screen."""
+        here = [seat for seat in self.game.setup.seats if self.role.plays(seat)]
+        if self.role.is_box:
+            here = [seat for seat in here if seat == self.seat or seat not in self.table.on_phones]
+        return self.timeline.ending_moves(here)
+
+    def situation(self) -> Hashable:
+        """Return all that the moves on the shown sheet depend on."""
+        return self.timeline.id, self.seat, outlook.situation(self.game, self.seat)
+
+    def look_at(self, seat: int) -> None:
+        self._looked_at.set(seat)
+
+    def select(self, selection: Selection) -> None:
+        self._selection.set(selection)
+        self._hint_list_open.set(None)
+
+    def choose_die(self, die: Die) -> None:
+        selection = replace(self.selection, die=die, pink=None, seven=False)
+        with_joker = replace(selection, joker="cheapest")
+        if self.playable and any(move.die for move in selection.moves(self.game, self.seat)):
+            self.select(selection)
+        elif self.playable and not selection.joker and with_joker.moves(self.game, self.seat):
+            self.say(_("That die fits only with a joker"))
+        else:
+            self.explain(words.reason(why_not.against_die(self.game, self.seat, die)))
+
+    def explain_cell(self, cell: Cell) -> None:
+        """Say why a cell is not lit."""
+        selection = self.selection
+        joker = self.game.sheet(self.seat).jokers[-1] if selection.joker == "cheapest" else selection.joker
+        refusal = why_not.against_cell(self.game, self.seat, cell, selection.die, joker, selection.bonus)
+        self.explain(words.reason(refusal) if refusal else _("Choose the die first"))
+
+    def play(self, move: Move) -> None:
+        """Make a move, or say why not."""
+        refusal = why_not.against_move(self.game, move)
+        if refusal or not self.playable:
+            self.explain(words.reason(refusal) if refusal else "")
+            return
+        self._last_mover.set(move.seat)
+        self._looked_at.set(None)
+        self.table.submit(self.role, Play(move))
+
+    def end_turn(self) -> None:
+        if moves := self.ending:
+            self._looked_at.set(None)
+            self.table.submit(self.role, Play(*moves))
+
+    def tie_swap(self) -> Correct | None:
+        """Return the change that settles solo's tie the next way, while nothing has been picked."""
+        timeline = self.timeline
+        throw, index = timeline.events[-1] if timeline.events else None, len(timeline.events) - 1
+        swapped = ties.with_next_tie_break(throw, self.game) if isinstance(throw, Throw) else None
+        return Correct(timeline, index, timeline.until(index).then(swapped)) if swapped else None
+
+    def toggle_hints(self) -> None:
+        if self.hinting:
+            self._hint_list_open.set(None)
+        elif self.playable:
+            self.select(Selection())
+            self._hint_list_open.set(True)
+            self._hints_asked.set(True)
+            self._hints.ask(self.role, self.seat)
+
+    def say(self, message: str) -> None:
+        self.message = message
+
+    def explain(self, reason: str) -> None:
+        """Say why a tap does nothing."""
+        is_own = self.role.may_move(self.timeline, self.seat)
+        self.say(reason if is_own else _("This sheet is only to look at"))
+
+    def _choose_seat(self) -> int:
+        game, last_mover = self.game, self._last_mover.get()
+        if self.looked_at:
+            return self.looked_at
+        if own := [seat for seat in self.role.seats or () if seat in game.setup.seats]:
+            return own[0]
+        if last_mover and self._is_busy(last_mover):
+            return last_mover
+
+        def urgency(seat: int) -> tuple[bool, bool, int]:
+            return (
+                seat in self.table.on_phones,
+                not self._is_busy(seat),
+                (seat - game.thrower) % len(game.players),
+            )
+
+        people = [seat for seat in game.to_move if seat not in self.timeline.computer]
+        return min(people, key=urgency, default=game.thrower)
+
+    def _is_busy(self, seat: int) -> bool:
+        """Tell whether a seat has something that it must do, as against extra dice that it may take."""
+        if seat not in self.game.to_move:
+            return False
+        player = self.game.player(seat)
+        return bool(player.matches or player.choices) or player.step == "picking"

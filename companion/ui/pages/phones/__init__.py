@@ -1,0 +1,1 @@
+"""The pages that let phones in and seat them."""

@@ -1,0 +1,122 @@
+"""The rules' contents, and their chapters."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from companion.text.i18n import _
+from companion.text.sheet_numbers import explained
+from companion.ui.navigation import Navigator, Page
+from companion.ui.pages.rules import pictures
+from companion.ui.pages.rules.chapters import HOW_TO_PLAY
+from companion.ui.pages.rules.fine_print import FINE_PRINT, UNOFFICIAL
+from companion.ui.scene import fonts, theme
+from companion.ui.scene.canvas import LEADING, Canvas
+from companion.ui.scene.scale import Font, Gap, IconSize
+from companion.ui.scene.shapes import Rect
+from companion.ui.widgets import art
+from companion.ui.widgets.controls import heading, heading_corner, pager, plate
+
+CHAPTERS = (*HOW_TO_PLAY, *FINE_PRINT)
+_SIGN, _INDENT = 28, 40
+
+
+class RulesPage(Page):
+    """The rules' contents."""
+
+    def draw(self, c: Canvas) -> None:
+        note, body = heading(c, _("Rules"), self.nav.back).split_bottom(38 if c.upright else 22, Gap.SNUG)
+        c.paragraph(note, _(UNOFFICIAL), Font.SMALL, theme.MUTED, align="centre", middle=True)
+        listed = [(index, chapter) for index, chapter in enumerate(CHAPTERS) if chapter.icon]
+        columns = 2 if c.upright else 4
+        for (index, chapter), place in zip(
+            listed, body.grid(columns, -(-len(listed) // columns), Gap.SNUG), strict=False
+        ):
+            show = partial(self.nav.push, ChapterPage(self.nav, index))
+            ink = plate(
+                c, f"chapter:{chapter.key}", place, show, "plain" if index else "go", _(chapter.title)
+            )
+            sign, label = place.inset(Gap.WIDE, Gap.TIGHT).split_left(28, Gap.NORMAL)
+            icon = chapter.icon or ""
+            c.icon(sign.cx, sign.cy, icon, IconSize.LARGE, theme.COLOURS.get(icon, ink))
+            c.paragraph(label, _(chapter.title), Font.LEAD, ink, bold=True, middle=True)
+
+
+class ChapterPage(Page):
+    """One chapter of the rules after another."""
+
+    def __init__(self, nav: Navigator, index: int) -> None:
+        super().__init__(nav)
+        self.index = index
+
+    def draw(self, c: Canvas) -> None:
+        chapter = CHAPTERS[self.index]
+        body = heading(c, _(chapter.title), self.nav.back, keep=0 if c.upright else 250)
+        turning = heading_corner(c, 240)
+        if c.upright:
+            turning, body = body.split_bottom(48, Gap.NORMAL)
+        pager(c, turning, self.index, len(CHAPTERS), partial(setattr, self, "index"))
+        if chapter.key == "ranks":
+            pictures.draw_ranks(c, body)
+            return
+        if chapter.key in pictures.FIGURES:
+            body = _draw_figure(c, body, chapter.key)
+        elif not chapter.key.startswith("rulings"):
+            body = body.split_top(10)[1]
+        else:
+            note, body = body.split_top(40 if c.upright else 24, Gap.NORMAL)
+            text = _("Where the rules are silent or unclear, the companion plays like this.")
+            c.paragraph(note.inset(Gap.TIGHT, 0), text, Font.BODY, theme.MUTED, middle=True)
+        _draw_points(
+            c, body.inset(Gap.TIGHT, Gap.HAIR), [(sign, explained(text)) for sign, text in chapter.points]
+        )
+
+    def key(self, name: str) -> None:
+        if name in ("left", "right"):
+            self.index = min(max(0, self.index + (1 if name == "right" else -1)), len(CHAPTERS) - 1)
+        else:
+            super().key(name)
+
+
+def _draw_figure(c: Canvas, rect: Rect, key: str) -> Rect:
+    """Draw a chapter's picture with its caption, and return the room that is left."""
+    figure = pictures.FIGURES[key]
+    height = figure.height * (2.1 if c.upright and key in pictures.DOUBLED_UPRIGHT else 1)
+    caption = (40 if c.upright else 60 if figure.beside else 24) * bool(figure.caption)
+    if figure.beside and not c.upright:
+        place, rest = rect.split_left(376, Gap.SECTION)
+        place = place._replace(h=height + 70 + caption)
+    else:
+        place, rest = rect.inset(0, 0 if c.upright else Gap.NORMAL).split_top(height + caption, Gap.SECTION)
+    below, place = place.split_bottom(caption)
+    figure.draw(c, place)
+    if figure.caption:
+        c.paragraph(
+            below.inset(0, Gap.HAIR),
+            explained(figure.caption, **pictures.EXAMPLE_POINTS),
+            Font.SMALL,
+            theme.MUTED,
+            align="centre",
+            middle=True,
+        )
+    return rest
+
+
+def _draw_points(c: Canvas, rect: Rect, points: Sequence[tuple[str, str]]) -> None:
+    """Write all points in the largest size at which they fit."""
+    for size in range(Font.LEAD, Font.FINE - 1, -1):
+        lines = [len(fonts.wrap(text, rect.w - _INDENT, size)) for _sign, text in points]
+        heights = [max(_SIGN, count * size * LEADING) for count in lines]
+        gap = (rect.h - sum(heights)) / len(points)
+        if gap >= size / 2:
+            break
+    for (sign, text), height in zip(points, heights, strict=True):
+        row, rect = rect.split_top(height, min(gap, 22))
+        x, y = row.x + _SIGN / 2, row.y + _SIGN / 2 - 1
+        c.disc(x, y, _SIGN, theme.RAISED)
+        if sign.isdecimal():
+            c.label(x, y, sign, Font.BODY, theme.TEXT)
+        elif sign == "fox":
+            art.fox(c, x, y + 1, 19)
+        else:
+            c.icon(x, y, sign, IconSize.SMALL, theme.COLOURS.get(sign, theme.TEXT))
+        c.paragraph(row.split_left(_INDENT)[1], text, size, middle=True)

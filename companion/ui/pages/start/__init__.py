@@ -1,0 +1,1 @@
+"""The pages before a game: the first start, the home screen, the menu and a new game."""

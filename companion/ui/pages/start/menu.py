@@ -1,0 +1,95 @@
+"""The menu, and the tiles of it that other pages borrow."""
+
+from functools import partial
+from math import ceil
+from typing import NamedTuple
+
+from companion.services.power import Power
+from companion.table.role import Role
+from companion.table.table import Table
+from companion.text.i18n import LANGUAGES, _
+from companion.ui import routes
+from companion.ui.language import ScreenLanguage
+from companion.ui.navigation import Navigator, Page
+from companion.ui.pages.dialog import Dialog
+from companion.ui.scene.canvas import Act, Canvas
+from companion.ui.widgets.controls import Tile, heading, tile_grid
+
+_ROW_HEIGHT = 134
+
+
+class PhoneActions(NamedTuple):
+    """What only a phone can do."""
+
+    download: Act  # the record
+    change_seat: Act
+
+
+class MenuTiles:
+    """All that one screen may do from its menu. Only the touchscreen runs the box."""
+
+    def __init__(
+        self,
+        nav: Navigator,
+        table: Table,
+        role: Role,
+        language: ScreenLanguage,
+        power: Power,
+        phone: PhoneActions | None,
+    ) -> None:
+        self._nav, self._table, self._role = nav, table, role
+        self._language, self._power, self._phone = language, power, phone
+
+    def only(self, *keys: str) -> list[Tile]:
+        """Return those of some tiles that are on offer."""
+        return [tile for tile in self.all() if tile.key in keys]
+
+    def all(self) -> list[Tile]:
+        to, timeline, phone = self._nav.to, self._table.timeline, self._phone
+        box, plays = self._role.is_box, not self._role.watches
+        group = timeline and len(timeline.game.players) > 1 and not timeline.game.over
+        other = next(code for code in LANGUAGES if code != self._language.code)
+        offered = [
+            plays and Tile("new-game", _("New game"), "play", to(routes.NewGame())),
+            timeline and Tile("log", _("Log"), "list", to(routes.Log())),
+            plays and group and Tile("players", _("Players"), "person", to(routes.Players())),
+            box and Tile("phones", _("Phones"), "phone", to(routes.Phones())),
+            phone and Tile("seat", _("Change seat"), "phone", phone.change_seat),
+            timeline and phone and Tile("download", _("Save record"), "download", phone.download),
+            Tile("rules", _("Rules"), "book", to(routes.Rules())),
+            plays and Tile("games", _("Games"), "clock", to(routes.Games())),
+            Tile("bests", _("Bests"), "crown", to(routes.Bests())),
+            Tile("fairness", _("Fair dice?"), "die", to(routes.Fairness())),
+            box and Tile("set-up", _("Set up camera"), "camera", to(routes.SetUp())),
+            box and Tile("settings", _("Settings"), "sliders", to(routes.Settings())),
+            box and Tile("doctor", _("Check-up"), "pulse", to(routes.Doctor())),
+            Tile("language", LANGUAGES[other], "globe", partial(self._language.choose, other)),
+            box and Tile("power", self._way_out()[0], "power", self._ask_to_leave),
+        ]
+        return [tile for tile in offered if isinstance(tile, Tile)]
+
+    def _way_out(self) -> tuple[str, Act]:
+        power = self._power
+        return (_("Switch off"), power.switch_off) if power.can_switch_off else (_("Quit"), power.end_app)
+
+    def _ask_to_leave(self) -> None:
+        if self._power.would_lose_moves:
+            text = _("The latest moves could not be saved, and would be lost.")
+        else:
+            text = _("Every move is saved. Next time, the game goes on where it is now.")
+        verb, leave = self._way_out()
+        self._nav.push(Dialog(self._nav, verb, text, (_("Go back"), None), (verb, leave)))
+
+
+class MenuPage(Page):
+    """The menu."""
+
+    def __init__(self, nav: Navigator, menu: MenuTiles) -> None:
+        super().__init__(nav)
+        self._menu = menu
+
+    def draw(self, c: Canvas) -> None:
+        body = heading(c, _("Menu"), self.nav.back)
+        tiles, columns = self._menu.all(), 3 if c.upright else 5
+        height = ceil(len(tiles) / columns) * _ROW_HEIGHT
+        tile_grid(c, body._replace(h=min(body.h, height)), tiles, columns)

@@ -1,0 +1,103 @@
+"""The places that a page can lead to. `viewers.py` builds the page for each."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from companion.rules import Record
+
+# A seat's phone is connected, or not just now, or has been gone so long that another may take over.
+Presence = Literal["here", "away", "gone"]
+
+
+class Welcome:
+    """The steps of the first start."""
+
+
+class Menu:
+    """The menu."""
+
+
+class NewGame:
+    """The choice of players and rules."""
+
+
+class Players:
+    """The list of who is playing and who is away."""
+
+
+class Log:
+    """The game on the table, event by event."""
+
+
+@dataclass(frozen=True)
+class Correction:
+    """The correction of the throw at some place in the game on the table."""
+
+    index: int
+
+
+class Camera:
+    """The camera's picture, large."""
+
+
+class Rules:
+    """The rules' contents."""
+
+
+class Games:
+    """The stored games."""
+
+
+@dataclass(frozen=True)
+class Stepper:
+    """A game to step through."""
+
+    record: Record
+
+
+@dataclass(frozen=True)
+class Review:
+    """The coach's review of a game, for one seat or the likeliest."""
+
+    record: Record
+    seat: int | None = None
+
+
+class Bests:
+    """The players' best games."""
+
+
+class Fairness:
+    """The check whether the real dice are fair."""
+
+
+class SetUp:
+    """The camera's set-up."""
+
+
+class Settings:
+    """The settings."""
+
+
+class Doctor:
+    """The check-up."""
+
+
+class Phones:
+    """The codes that let phones in."""
+
+
+@dataclass(frozen=True)
+class Seats:
+    """A phone's choice of its seat. `sit` takes a seat, or None to watch."""
+
+    presence: Callable[[], Mapping[int, Presence]]
+    sit: Callable[[int | None], object]
+    may_leave: bool
+
+
+Route = (
+    Welcome | Menu | NewGame | Players | Log | Correction | Camera | Rules | Games | Stepper | Review | Bests
+    | Fairness | SetUp | Settings | Doctor | Phones | Seats
+)  # fmt: skip

@@ -1,0 +1,132 @@
+"""Collects the shapes and targets of a scene."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from typing import TYPE_CHECKING, Literal
+
+from companion.ui.scene import fonts, theme
+from companion.ui.scene.scale import Font
+from companion.ui.scene.shapes import Box, Icon, Layer, Picture, Polyline, Rect, Scene, Shape, Target, Text
+
+if TYPE_CHECKING:
+    from vision.reading import Picture as Pixels
+
+Align = Literal["left", "centre", "right"]
+Act = Callable[[], object]
+LEADING = 1.24
+
+
+class Canvas:
+    """What a page draws on. `touched` is the key of the target under a finger, for a pressed look."""
+
+    def __init__(self, width: float, height: float, touched: str | None = None) -> None:
+        self.rect = Rect(0, 0, width, height)
+        self.upright = height > width
+        self.touched = touched
+        self.targets: list[Target] = []
+        self.clipped: list[str] = []
+        self._layers: list[Layer] = []
+        self._shapes: list[Shape] = []
+
+    def scene(self, stamp: Hashable = None) -> Scene:
+        self.layer(())
+        layers, targets = tuple(self._layers), tuple(self.targets)
+        return Scene(self.rect.w, self.rect.h, layers, targets, stamp, tuple(self.clipped))
+
+    def layer(self, shapes: Layer) -> None:
+        """Add ready-made shapes. A layer that stays the same is neither built nor sent again."""
+        self._layers += [layer for layer in (tuple(self._shapes), shapes) if layer]
+        self._shapes = []
+
+    def shapes(self) -> Layer:
+        """Return all that was drawn, as one layer."""
+        return tuple(shape for layer in (*self._layers, self._shapes) for shape in layer)
+
+    def box(self, rect: Rect, colour: str, radius: float = 8, line: float = 0) -> None:
+        self._shapes.append(Box(rect, colour, radius, line))
+
+    def disc(self, x: float, y: float, size: float, colour: str, line: float = 0) -> None:
+        self.box(Rect(x - size / 2, y - size / 2, size, size), colour, size / 2, line)
+
+    def icon(self, x: float, y: float, name: str, size: float, colour: str = theme.TEXT) -> None:
+        self._shapes.append(Icon(x, y, name, size, colour))
+
+    def line(self, points: Iterable[tuple[float, float]], colour: str, width: float = 2) -> None:
+        self._shapes.append(Polyline(tuple(points), colour, width))
+
+    def picture(self, rect: Rect, pixels: Pixels) -> Rect:
+        """Fit a picture into a rectangle, and return where it lies."""
+        height, width = pixels.shape[:2]
+        scale = min(rect.w / width, rect.h / height)
+        place = rect.centred(width * scale, height * scale)
+        self.layer((Picture(place, pixels),))
+        return place
+
+    def text(
+        self,
+        rect: Rect,
+        text: str,
+        size: float = Font.BODY,
+        colour: str = theme.TEXT,
+        *,
+        bold: bool = False,
+        align: Align = "left",
+        cut: bool = False,
+    ) -> float:
+        """Write one line, smaller if it must be, and return its width.
+
+        What still does not fit ends in an ellipsis. `cut` allows that, for a text with a name in it.
+        """
+        least = min(size, max(Font.FINE, size * 0.7))
+        while size > least and fonts.width(text, size, bold) > rect.w:
+            size = max(least, size - 1)
+        shown = fonts.shorten(text, rect.w, size, bold)
+        if shown != text and not cut:
+            self.clipped.append(text)
+        return self._write(rect, shown, size, colour, bold, align)
+
+    def label(self, x: float, y: float, text: str, size: float, colour: str, bold: bool = True) -> None:
+        """Write a number or a sign, centred on a point."""
+        self._write(Rect(x, y, 0, 0), text, size, colour, bold, "centre")
+
+    def paragraph(
+        self,
+        rect: Rect,
+        text: str,
+        size: float = Font.BODY,
+        colour: str = theme.TEXT,
+        *,
+        bold: bool = False,
+        align: Align = "left",
+        middle: bool = False,
+        cut: bool = False,
+    ) -> float:
+        """Write a wrapped text, smaller if it must be, and return its height."""
+        while True:
+            lines = fonts.wrap(text, rect.w, size, bold)
+            room = max(1, int(rect.h / (size * LEADING) + 0.05))
+            fits = len(lines) <= room and all(fonts.width(line, size, bold) <= rect.w for line in lines)
+            if fits or size <= Font.FINE:
+                break
+            size = max(Font.FINE, size - 1)
+        if not fits and not cut:
+            self.clipped.append(text)
+        lines[room - 1 :] = [" ".join(lines[room - 1 :])] if len(lines) >= room else []
+        height = len(lines) * size * LEADING
+        block = rect.centred(rect.w, height) if middle else rect._replace(h=height)
+        for row, line in zip(block.rows(len(lines)), lines, strict=True):
+            self._write(row, fonts.shorten(line, rect.w, size, bold), size, colour, bold, align)
+        return height
+
+    def tap(self, key: str, rect: Rect, act: Act, *, snaps: bool = True, label: str = "") -> bool:
+        """Make a place touchable, and return whether a finger is on it."""
+        self.targets.append(Target(key, rect, act, snaps, label))
+        return key == self.touched
+
+    def _write(self, rect: Rect, text: str, size: float, colour: str, bold: bool, align: Align) -> float:
+        width = fonts.width(text, size, bold)
+        x = rect.x if align == "left" else rect.right - width if align == "right" else rect.cx - width / 2
+        if text:
+            self._shapes.append(Text(x, rect.cy, text, size, colour, bold))
+        return width

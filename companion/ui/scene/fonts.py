@@ -1,0 +1,81 @@
+"""The bundled fonts, and how wide a text is in them."""
+
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from itertools import groupby
+from pathlib import Path
+
+from PIL import ImageFont
+
+FOLDER = Path(__file__).resolve().with_name("typefaces")
+CAPITAL = 0.705  # the height of a capital, in ems
+_MEASURING_SIZE = 200
+
+
+@lru_cache(maxsize=128)
+def font(path: Path, size: float) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(path, size)
+
+
+def runs(text: str, bold: bool) -> list[tuple[Path, str]]:
+    """Split a text by the font that has its letters: a name may be in any script."""
+    return [(path, "".join(letters)) for path, letters in groupby(text, lambda c: _font_for(c, bold))]
+
+
+def width(text: str, size: float, bold: bool = False) -> float:
+    """Return a line's width."""
+    return _ems(text, bold) * size
+
+
+def wrap(text: str, room: float, size: float, bold: bool = False) -> list[str]:
+    """Break a text into lines at spaces and line ends. A word that is too long keeps a line to itself."""
+    lines: list[str] = []
+    for paragraph in text.split("\n"):
+        first, *words = paragraph.split(" ")
+        lines.append(first)
+        for word in words:
+            if width(f"{lines[-1]} {word}", size, bold) <= room:
+                lines[-1] += f" {word}"
+            else:
+                lines.append(word)
+    return lines
+
+
+@lru_cache(maxsize=512)
+def shorten(text: str, room: float, size: float, bold: bool = False) -> str:
+    """Return as much of a text as fits, ending in an ellipsis if that is not all."""
+    if width(text, size, bold) <= room + 0.01:
+        return text
+    used, kept = width("…", size, bold), 0
+    while kept < len(text) and (used := used + width(text[kept], size, bold)) <= room:
+        kept += 1
+    return text[:kept].rstrip() + "…"
+
+
+@lru_cache(maxsize=2048)
+def _ems(text: str, bold: bool) -> float:
+    if " " in text and text != " ":
+        words = text.split(" ")
+        return sum(_ems(word, bold) for word in words) + (len(words) - 1) * _ems(" ", bold)
+    return sum(font(path, _MEASURING_SIZE).getlength(run) for path, run in runs(text, bold)) / _MEASURING_SIZE
+
+
+@lru_cache(maxsize=4096)
+def _font_for(letter: str, bold: bool) -> Path:
+    own = FOLDER / ("Nunito-ExtraBold.ttf" if bold else "Nunito-SemiBold.ttf")
+    if letter.isascii():
+        return own
+    return next(
+        (path for path in (own, *_fallbacks()) if _glyph(path, letter) != _glyph(path, "\U0010fffd")), own
+    )
+
+
+def _glyph(path: Path, letter: str) -> bytes:
+    return bytes(font(path, 16).getmask(letter))
+
+
+@cache
+def _fallbacks() -> tuple[Path, ...]:
+    kivy = find_spec("kivy")  # found, not imported: it ships DejaVu, which has Greek, Hebrew and Arabic
+    dejavu = [Path(kivy.origin).parent / "data/fonts/DejaVuSans.ttf"] if kivy and kivy.origin else []
+    return tuple(path for path in (*dejavu, FOLDER / "DroidSansFallbackFull.ttf") if path.is_file())

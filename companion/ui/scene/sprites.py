@@ -1,0 +1,51 @@
+"""Smooth masks of words, icons and corners, for a toolkit that can only place pictures."""
+
+from math import ceil
+
+from PIL import Image, ImageDraw
+
+from companion.ui.scene import fonts
+from companion.ui.scene.icons import GRID, ICONS
+
+_FINE = 3  # masks are drawn this much larger and then reduced
+
+
+def word(text: str, size: float, bold: bool) -> tuple[Image.Image, int, int]:
+    """Return a word's mask, and where its baseline starts in it."""
+    margin, baseline = ceil(size * 0.15), ceil(size * 1.05)
+    width, height = ceil(fonts.width(text, size, bold)) + 2 * margin + 1, baseline + ceil(size * 0.35)
+    fine = _FINE if size < 30 else 1
+    mask = Image.new("L", (width * fine, height * fine))
+    pen, x = ImageDraw.Draw(mask), float(margin * fine)
+    for path, run in fonts.runs(text, bold):
+        font = fonts.font(path, size * fine)
+        pen.text((x, baseline * fine), run, 255, font, anchor="ls")
+        x += font.getlength(run)
+    return mask.reduce(fine), margin, baseline
+
+
+def icon(name: str, size: int) -> Image.Image:
+    """Return an icon's mask."""
+    fine = 4 if size < 64 else 2
+    scale = size * fine / GRID
+    mask = Image.new("L", (size * fine, size * fine))
+    pen = ImageDraw.Draw(mask)
+    for part in ICONS[name]:
+        points = [(x * scale - 0.5, y * scale - 0.5) for x, y in part.points]
+        if part.filled:
+            pen.polygon(points, 255)
+        if part.width:
+            radius = part.width * scale / 2 - 0.5
+            pen.line(points, 255, round(part.width * scale))
+            for x, y in points:
+                pen.ellipse([round(n) for n in (x - radius, y - radius, x + radius, y + radius)], 255)
+    return mask.reduce(fine)
+
+
+def corners(corner: int, radius: int, line: float) -> Image.Image:
+    """Return a rounded square of `2 * corner + 3` pixels, whose middle row and column can be stretched."""
+    side = (2 * corner + 3) * 4
+    mask = Image.new("L", (side, side))
+    box = (0, 0, side - 1, side - 1)
+    ImageDraw.Draw(mask).rounded_rectangle(box, radius * 4, None if line else 255, 255, round(line * 4))
+    return mask.reduce(4)

@@ -1,0 +1,42 @@
+"""The colours. Every pair of text and ground that the screens use has a contrast of 4.5:1 or more."""
+
+from functools import cache
+from typing import Final
+
+TABLE: Final = "#0f1524"
+CARD: Final = "#1c2540"
+RAISED: Final = "#303d63"
+EDGE: Final = "#5b6a96"
+TEXT: Final = "#f5f7fc"
+MUTED: Final = "#b4bfdb"
+INK: Final = "#111728"  # text on light grounds
+LIT: Final = "#ffffff"
+GO: Final = "#7ee6a4"  # the button that moves the game on
+GAIN: Final = "#0b5a2c"  # points to be had, on a lit cell
+WARN: Final = "#ffc670"
+FOX: Final = "#ff9a47"
+SHADE: Final = "#070a14d8"  # behind a dialog
+
+COLOURS: Final = {
+    "white": "#f3f1ea",
+    "yellow": "#ffd84a",
+    "turquoise": "#3fd9cc",
+    "blue": "#74a7ff",
+    "brown": "#cf9660",
+    "pink": "#ff8cc6",
+    "any": "#f3f1ea",
+}
+SEATS: Final = ("#7ee6a4", "#ffc670", "#9fc0ff", "#ff9ecf")  # lines in a plot; label them too
+
+
+@cache
+def mix(ground: str, colour: str, share: float) -> str:
+    """Return the ground with a share of another colour mixed in."""
+    pairs = zip(channels(ground)[:3], channels(colour)[:3], strict=True)
+    return "#" + "".join(f"{round(255 * (a + (b - a) * share)):02x}" for a, b in pairs)
+
+
+@cache
+def channels(colour: str) -> tuple[float, ...]:
+    """Return red, green, blue and opacity, each 0-1."""
+    return tuple(byte / 255 for byte in bytes.fromhex(f"{colour[1:]}ff"[:8]))

@@ -1,0 +1,133 @@
+"""Where everything lies on the sheet, for any size of screen."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from companion.rules import AREAS, HALF, LEFT, RIGHT, STAR, Area, Bonus, printed
+from companion.rules.cells import Cell
+from companion.rules.events import NUMBERS
+from companion.ui.scene.shapes import Rect
+
+_GAP = 3
+
+
+class Badge(NamedTuple):
+    """A printed bonus, earned once all the cells that it `needs` are filled."""
+
+    x: float
+    y: float
+    bonus: Bonus
+    needs: frozenset[Cell]
+
+
+@dataclass(eq=False)
+class SheetMap:
+    """The places of everything on a sheet of one size.
+
+    `labels` hold an area's symbol and points, `scales` its printed points. `unit` is 1 at 800x480.
+    """
+
+    unit: float
+    narrow: bool
+    footer: Rect
+    cards: dict[Area, Rect] = field(default_factory=dict)
+    labels: dict[Area, Rect] = field(default_factory=dict)
+    scales: dict[Area, Rect] = field(default_factory=dict)
+    cells: dict[Cell, Rect] = field(default_factory=dict)
+    badges: list[Badge] = field(default_factory=list)
+
+    @property
+    def badge_size(self) -> float:
+        return min(22 * self.unit, 17 if self.narrow else 26)
+
+    @property
+    def drop(self) -> float:
+        """How far below a row's lower edge its bonuses are centred."""
+        return (4.5 if self.narrow else 2.5) * self.unit
+
+
+@lru_cache(maxsize=32)
+def sheet_map(rect: Rect) -> SheetMap:
+    """Lay the sheet out in the printed order: yellow and turquoise side by side, then three rows."""
+    narrow = rect.w < 500
+    footer, rest = rect.split_bottom(44 if narrow else 34, _GAP)
+    unit = (rest.h - 3 * _GAP) / 380
+    top, rest = rest.split_top(187 * unit, _GAP)
+    blue, rest = rest.split_top(60 * unit, _GAP)
+    brown, pink = rest.split_top(60 * unit, _GAP)
+    yellow, turquoise = top.split_left(top.w * 0.49, _GAP)
+    sheet = SheetMap(unit, narrow, footer)
+    sheet.cards.update(zip(AREAS, (yellow, turquoise, blue, brown, pink), strict=True))
+    for lay_out in (_yellow, _turquoise, _blue, _brown, _pink):
+        lay_out(sheet)
+    return sheet
+
+
+def _block(sheet: SheetMap, area: Area) -> Rect:
+    head, body = sheet.cards[area].inset(4, 1).split_top(21 * sheet.unit)
+    sheet.labels[area], sheet.scales[area] = head.split_left(52 if sheet.narrow else 70)
+    return body
+
+
+def _strip(sheet: SheetMap, area: Area, head: float) -> Rect:
+    sheet.labels[area], body = sheet.cards[area].split_left(30 if sheet.narrow else 40)
+    sheet.scales[area], body = body._replace(w=body.w - 4).split_top(head * sheet.unit)
+    return body._replace(h=body.h - 13 * sheet.unit)
+
+
+def _badge(sheet: SheetMap, x: float, y: float, bonus: Bonus | None, *needs: Cell) -> None:
+    if bonus:
+        sheet.badges.append(Badge(x, y, bonus, frozenset(needs)))
+
+
+def _yellow(sheet: SheetMap) -> None:
+    _, body = _block(sheet, "yellow").split_left(17 if sheet.narrow else 22)
+    rows = body._replace(h=body.h - 4).rows(3, 27 * sheet.unit)
+    for row, line in enumerate(rows, 1):
+        for number, rect in zip(NUMBERS, line.columns(6, _GAP), strict=True):
+            sheet.cells[cell := Cell("yellow", row, number)] = rect
+            if row < 3:
+                bonus, y = printed.YELLOW_BONUSES[row - 1][number - 1], (line.bottom + rows[row].y) / 2
+                _badge(sheet, rect.cx, y, bonus, cell, cell._replace(place=row + 1))
+
+
+def _turquoise(sheet: SheetMap) -> None:
+    below, body = _block(sheet, "turquoise").split_bottom(23 * sheet.unit)
+    beside, body = body.split_right(sheet.badge_size + 2, 1)
+    for index, rect in enumerate(body.grid(6, 5, 2)):
+        sheet.cells[Cell("turquoise", index // 6 + 1, index % 6 + 1)] = rect
+    tinted = [
+        Cell("turquoise", row, n) for row, w in enumerate(printed.TURQUOISE_TINTED, 1) for n in NUMBERS[:w]
+    ]
+    for row, bonus in enumerate(printed.TURQUOISE_ROW_BONUSES, 1):
+        needs = [cell for cell in tinted if cell.place == row]
+        _badge(sheet, beside.cx + 1, sheet.cells[needs[0]].cy, bonus, *needs)
+    for number, bonus in enumerate(printed.TURQUOISE_COLUMN_BONUSES, 1):
+        needs = [cell for cell in tinted if cell.at == number]
+        _badge(sheet, sheet.cells[needs[0]].cx, below.cy, bonus, *needs)
+
+
+def _blue(sheet: SheetMap) -> None:
+    rects = _strip(sheet, "blue", 15).columns(13, _GAP)
+    for side, step in ((LEFT, -1), (RIGHT, 1)):
+        for index, bonus in enumerate(printed.BLUE_BONUSES[side], 1):
+            sheet.cells[cell := Cell("blue", side, index)] = rect = rects[6 + step * index]
+            _badge(sheet, rect.cx, rect.bottom + sheet.drop, bonus, cell)
+
+
+def _brown(sheet: SheetMap) -> None:
+    for index, rect in enumerate(_strip(sheet, "brown", 15).columns(12, _GAP), 1):
+        sheet.cells[cell := Cell("brown", 1, index)] = rect
+        if index < 12:
+            bonus, y = printed.BROWN_BONUSES[index - 1], rect.bottom + sheet.drop
+            _badge(sheet, rect.right + _GAP / 2, y, bonus, cell, cell._replace(at=index + 1))
+
+
+def _pink(sheet: SheetMap) -> None:
+    for index, column in enumerate(_strip(sheet, "pink", 3).columns(12, _GAP), 1):
+        star, half = column.split_top(column.h * 0.44, 2)
+        sheet.cells[cell := Cell("pink", HALF, index)] = half
+        _badge(sheet, half.cx, half.bottom + sheet.drop, printed.PINK_BONUSES[index - 1], cell)
+        if printed.PINK_STARS[index - 1]:
+            sheet.cells[Cell("pink", STAR, index)] = star

@@ -1,0 +1,320 @@
+"""The sheet as it looks: five areas, their bonuses, the action bars and the score."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from companion.rules import AREAS, HALF, LEFT, RIGHT, STAR, Area, Mark, Sheet, areas, printed
+from companion.rules.cells import Cell, filled
+from companion.rules.events import ROMAN, Action
+from companion.text.i18n import _, language
+from companion.ui.scene import fonts, theme
+from companion.ui.scene.canvas import Canvas
+from companion.ui.scene.scale import Control, Font, Gap
+from companion.ui.scene.shapes import Layer, Rect
+from companion.ui.sheet.geometry import Badge, SheetMap, sheet_map
+from companion.ui.widgets import art
+
+_GREY = "#5f6678"
+_NEXT = "#bdd0f5"  # the numbers that blue could take next
+_RADIUS = 6
+_WIDE_CELL = 36  # from this width on, two things fit side by side in a cell
+ACTIONS: tuple[Action, ...] = ("reroll", "joker", "extra")
+
+
+def draw_sheet(c: Canvas, rect: Rect, sheet: Sheet, bar_bonus: int, fresh: Iterable[Cell] = ()) -> SheetMap:
+    """Draw a whole sheet to look at, with some entries ringed."""
+    places = sheet_map(rect)
+    draw_cells(c, places, sheet)
+    ring_cells(c, places, fresh)
+    draw_bonuses(c, places, sheet, bar_bonus)
+    return places
+
+
+def draw_area(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> None:
+    """Draw one area alone, with its bonuses."""
+    c.layer(_area(places, area, marks))
+    c.layer(_badges(places, area, marks))
+
+
+def draw_cells(c: Canvas, places: SheetMap, sheet: Sheet) -> None:
+    for area in AREAS:
+        c.layer(_area(places, area, sheet.marks(area)))
+
+
+def draw_bonuses(c: Canvas, places: SheetMap, sheet: Sheet, bar_bonus: int) -> None:
+    """Draw what lies above the cells, lit or not."""
+    for area in AREAS:
+        c.layer(_badges(places, area, sheet.marks(area)))
+    c.layer(_footer(places, sheet, bar_bonus, language()))
+
+
+def ring_cells(c: Canvas, places: SheetMap, cells: Iterable[Cell]) -> None:
+    for cell in cells:
+        c.box(places.cells[cell].inset(-2), theme.TABLE, _RADIUS + 2, 4.5)
+        c.box(places.cells[cell].inset(-2), theme.GO, _RADIUS + 2, 2.5)
+
+
+def light_cell(c: Canvas, rect: Rect, number: int, points: int, *, touched: bool) -> None:
+    """Draw a cell that a tap would fill, with what it would hold and bring."""
+    c.box(rect.inset(-3 * touched), theme.GO if touched else theme.LIT, _RADIUS)
+    gain = f"+{points}"
+    if rect.w >= _WIDE_CELL:
+        number_at, gain_at = (
+            (0.29, 0.75) if len(f"{number}{gain}") > 4 else (0.26, 0.72)
+        )  # shares of the width
+        size = Font.LEAD if number < 10 else Font.SMALL
+        c.label(rect.x + rect.w * number_at, rect.cy - 1, str(number), size, theme.INK)
+        c.label(rect.x + rect.w * gain_at, rect.cy - 1, gain, Font.FINE, theme.GAIN)
+    else:
+        top = max(rect.y + Font.SMALL / 2, rect.cy - Gap.NORMAL)
+        c.label(rect.cx, top, str(number), Font.SMALL, theme.INK)
+        c.label(rect.cx, top + Font.FINE, gain, Font.FINE, theme.GAIN)
+
+
+def footer_parts(places: SheetMap) -> tuple[list[Rect], Rect, Rect]:
+    """Return the places of the three bars, the foxes and the total."""
+    rect = places.footer
+    bars, score = rect.rows(2, 2) if places.narrow else rect.split_left(rect.w - 134, 3)
+    foxes, total = score.split_left(score.w * 0.56)
+    return bars.columns(3, 3), foxes, total
+
+
+def _tint(area: Area, share: float) -> str:
+    return theme.mix(theme.TABLE, theme.COLOURS[area], share)
+
+
+@lru_cache(maxsize=96)
+def _area(places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> Layer:
+    c = Canvas(0, 0)
+    c.box(places.cards[area], _tint(area, 0.16), Control.RADIUS)
+    _label(c, places, area, areas.score(area, marks))
+    entries = filled(area, marks)
+    for cell, rect in places.cells.items():
+        if cell.area == area:
+            _CELLS[area](c, rect, cell, entries)
+    _scale(c, places, area, marks)
+    return c.shapes()
+
+
+def _label(c: Canvas, places: SheetMap, area: Area, score: int) -> None:
+    rect, colour = places.labels[area], theme.COLOURS[area]
+    if rect.w > rect.h:
+        art.symbol(c, rect.x + 9, rect.cy, 15, area)
+        c.text(rect.split_left(21)[1], str(score), Font.BODY, colour, bold=True)
+    else:
+        art.symbol(c, rect.cx, rect.cy - 11, 16, area)
+        c.label(rect.cx, rect.cy + 11, str(score), Font.SMALL if places.narrow else Font.LEAD, colour)
+
+
+def _scale(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> None:
+    rect, colour = places.scales[area], theme.COLOURS[area]
+    steps: list[tuple[float, int, bool]] = []
+    if area == "yellow" or area == "turquoise":
+        points = printed.YELLOW_POINTS if area == "yellow" else printed.TURQUOISE_POINTS
+        text = " · ".join(map(str, points[1:]))
+        pill = rect.split_right(fonts.width(text, Font.FINE) + 14)[0]
+        c.box(pill.centred(pill.w, 15), theme.TABLE, 7.5)
+        c.label(pill.cx, pill.cy, text, Font.FINE, theme.MUTED, False)
+    elif area == "brown":
+        xs = [places.cells[Cell(area, 1, field)].cx for field in range(1, 13)]
+        steps = [(x, printed.BROWN_POINTS[count], count == len(marks)) for count, x in enumerate(xs, 1)]
+    elif area == "blue":
+        for cell in (cell for cell in places.cells if cell.area == area):
+            reached = cell.at == len(areas.in_place(marks, cell.place))
+            steps.append((places.cells[cell].cx, printed.BLUE_POINTS[cell.at], reached))
+        left, right = places.cells[Cell(area, LEFT, 1)], places.cells[Cell(area, RIGHT, 1)]
+        c.disc((left.cx + right.cx) / 2, left.cy, min(left.w, left.h), colour, 2)
+        c.label((left.cx + right.cx) / 2, left.cy, str(printed.BLUE_MIDDLE), _type_size(left), theme.TEXT)
+        rare = printed.BLUE_RARE
+        text = f"{rare[0]}–{rare[2]}, {rare[3]}–{rare[5]}: +{printed.BLUE_RARE_POINTS}"
+        c.label(
+            (left.cx + right.cx) / 2,
+            (left.bottom + places.cards[area].bottom) / 2,
+            text,
+            Font.FINE,
+            theme.MUTED,
+            False,
+        )
+    for x, step, reached in steps:
+        if reached:
+            c.box(Rect(x - 11, rect.cy - 5.5, 22, 12), colour, 6)
+        c.label(
+            x,
+            rect.cy + 0.5,
+            str(step),
+            Font.FINE if rect.h < 18 else Font.CAPTION,
+            theme.INK if reached else theme.MUTED,
+            reached,
+        )
+    if area == "yellow":
+        for row, name in enumerate(ROMAN, 1):
+            first = places.cells[Cell(area, row, 1)]
+            c.label(
+                (places.cards[area].x + first.x) / 2,
+                first.cy,
+                name,
+                Font.SMALL if places.narrow else Font.BODY,
+                colour,
+            )
+
+
+def _type_size(rect: Rect) -> float:
+    return round(min(Font.TITLE, rect.h * 0.58, rect.w * 0.58))
+
+
+def _crossed(c: Canvas, rect: Rect, area: Area) -> None:
+    c.box(rect, theme.COLOURS[area], _RADIUS)
+    c.icon(rect.cx, rect.cy, "cross", min(rect.h, rect.w) * 0.74, theme.INK)
+
+
+def _written(c: Canvas, rect: Rect, area: Area, number: int) -> None:
+    c.box(rect, theme.COLOURS[area], _RADIUS)
+    c.label(rect.cx, rect.cy - 1, str(number), _type_size(rect), theme.INK)
+
+
+def _open(c: Canvas, rect: Rect, ground: str, number: int) -> None:
+    c.box(rect, ground, _RADIUS)
+    c.label(rect.cx, rect.cy, str(number), _type_size(rect), theme.TEXT)
+
+
+def _yellow(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
+    if cell in entries:
+        _crossed(c, rect, "yellow")
+    elif printed.YELLOW_GREY_ROW[cell.at - 1] == cell.place:
+        c.box(rect, _GREY, _RADIUS)
+        c.label(rect.cx, rect.cy - 4, str(cell.at), _type_size(rect) - 2, theme.TEXT)
+        c.icon(rect.cx, rect.bottom - 9, "platter", 16, theme.TEXT)
+    else:
+        _open(c, rect, _tint("yellow", 0.36), cell.at)
+
+
+def _turquoise(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
+    if cell in entries:
+        _crossed(c, rect, "turquoise")
+    elif cell.at <= printed.TURQUOISE_TINTED[cell.place - 1]:
+        _open(c, rect, _tint("turquoise", 0.44), cell.at)
+    else:
+        c.box(rect, _tint("turquoise", 0.38), _RADIUS, 1)
+        c.label(rect.cx, rect.cy, str(cell.at), _type_size(rect), theme.MUTED, False)
+
+
+def _blue(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
+    if cell in entries:
+        _written(c, rect, "blue", entries[cell].number)
+        return
+    c.box(rect, _tint("blue", 0.38), _RADIUS)
+    if cell.at == 1 or cell._replace(at=cell.at - 1) in entries:
+        fitting = "/".join(map(str, areas.blue_next(tuple(entries.values()), cell.place)))
+        c.label(rect.cx, rect.cy - 2, fitting, Font.CAPTION if rect.w > 34 else Font.FINE, _NEXT, False)
+
+
+def _brown(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
+    if cell in entries:
+        _crossed(c, rect, "brown")
+    elif any(later.at > cell.at for later in entries):
+        c.box(rect, _tint("brown", 0.3), _RADIUS, 1)
+        c.box(rect.centred(10, 2), theme.EDGE, 1)
+    else:
+        _open(c, rect, _tint("brown", 0.42), printed.BROWN_NUMBERS[cell.at - 1])
+
+
+def _pink(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
+    mark = entries.get(cell._replace(place=HALF)) or entries.get(cell._replace(place=STAR))
+    if cell.place == HALF:
+        if mark:
+            _written(c, rect, "pink", areas.pink_written(cell.at, mark))
+        else:
+            c.box(rect, _tint("pink", 0.38), _RADIUS)
+            c.label(rect.cx, rect.cy - 4, "½", Font.SMALL, theme.TEXT, False)
+    elif not mark or mark.place == STAR:
+        ink = theme.INK if mark else theme.TEXT
+        c.box(rect, theme.COLOURS["pink"] if mark else _tint("pink", 0.28), _RADIUS)
+        wide = rect.w >= _WIDE_CELL
+        c.icon(
+            rect.cx - (11 if wide else 5),
+            rect.cy,
+            "star",
+            13 if wide else 11,
+            ink if mark else theme.COLOURS["pink"],
+        )
+        c.label(
+            rect.cx + (7 if wide else 6),
+            rect.cy,
+            "×" * wide + str(printed.PINK_STARS[cell.at - 1]),
+            Font.SMALL,
+            ink,
+        )
+
+
+_CELLS = {"yellow": _yellow, "turquoise": _turquoise, "blue": _blue, "brown": _brown, "pink": _pink}
+
+
+@lru_cache(maxsize=96)
+def _badges(places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> Layer:
+    c, entries = Canvas(0, 0), filled(area, marks)
+    for badge in places.badges:
+        if next(iter(badge.needs)).area == area:
+            spent = _is_spent(badge, area, entries)
+            size = places.badge_size * (0.72 if spent else 1)
+            if area in ("blue", "brown", "pink"):  # these overlap their cells
+                c.disc(badge.x, badge.y, size + 1, _tint(area, 0.16))
+            art.bonus(c, badge.x, badge.y, size * 0.92, badge.bonus, spent=spent)
+    return c.shapes()
+
+
+def _is_spent(badge: Badge, area: Area, entries: dict[Cell, Mark]) -> bool:
+    passed = max((cell.at for cell in entries), default=0) if area in ("brown", "pink") else 0
+    missing = badge.needs - entries.keys()
+    return not missing or any(cell.at <= passed for cell in missing)
+
+
+@lru_cache(maxsize=32)
+def _footer(places: SheetMap, sheet: Sheet, bar_bonus: int, spoken: str) -> Layer:
+    c = Canvas(0, 0)
+    bars, foxes, total = footer_parts(places)
+    for action, rect in zip(ACTIONS, bars, strict=True):
+        c.box(rect, theme.CARD, 8)
+        _bar(c, rect.inset(2, 0), sheet, action, bar_bonus)
+    c.box(foxes._replace(w=foxes.w + total.w), theme.CARD, 8)
+    art.fox(c, foxes.x + 14, foxes.cy, min(21, foxes.h - 4))
+    c.text(foxes.split_left(28)[1], f"{sheet.foxes}×{min(sheet.scores)}", Font.BODY, theme.FOX, bold=True)
+    text = _("Total {points}").format(points=sheet.total) if places.narrow else str(sheet.total)
+    c.text(total.inset(7, 0), text, Font.BODY if places.narrow else Font.TITLE, bold=True, align="right")
+    return c.shapes()
+
+
+def _spent_slots(sheet: Sheet, action: Action) -> set[int]:
+    """Jokers are spent in any order, and of equal ones the first goes first."""
+    if action != "joker":
+        return set(range(sheet.rerolls_spent if action == "reroll" else sheet.extras_spent))
+    slots = printed.JOKER_SLOTS
+    return {i for i, slot in enumerate(slots) if slots[:i].count(slot) < sheet.jokers_spent.count(slot)}
+
+
+def _bar(c: Canvas, rect: Rect, sheet: Sheet, action: Action, bar_bonus: int) -> None:
+    head, rest = rect.split_left(min(20, rect.w * 0.14), 2)
+    c.icon(head.cx, head.cy, action, head.w * 0.9)
+    tail, rest = rest.split_right(min(18, rect.w * 0.13), 1)
+    slots = rest.centred(rest.w, min(20, rect.h - 5)).columns(printed.BAR_SLOTS, 1.5)
+    unlocked, spent = sheet.unlocked(action), _spent_slots(sheet, action)
+    for index, slot in enumerate(slots):
+        name = printed.JOKER_SLOTS[index] if action == "joker" else ""
+        if index in spent:
+            c.icon(slot.cx, slot.cy, "cross", slot.w * 0.9, theme.EDGE)
+            continue
+        c.box(slot, theme.GO if index < unlocked else theme.EDGE, 4, 0 if index < unlocked else 1)
+        c.label(
+            slot.cx,
+            slot.cy,
+            name,
+            Font.FINE,
+            theme.INK if index < unlocked else theme.MUTED,
+            index < unlocked,
+        )
+    if bar_bonus < printed.BAR_SLOTS:
+        c.box(
+            Rect(slots[bar_bonus - 1].x, slots[0].bottom + 1, tail.cx - slots[bar_bonus - 1].x, 1.5),
+            theme.FOX,
+            0,
+        )
+    art.bonus(c, tail.cx, tail.cy, tail.w * 0.92, printed.BAR_BONUSES[action], spent=unlocked >= bar_bonus)

@@ -1,0 +1,164 @@
+"""One screen at the table, the touchscreen or a phone: it draws its pages, and hands them their input."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+
+from companion.runtime.event_loop import EventLoop, Job
+from companion.services.notices import Notices
+from companion.table.table import NotAllowed
+from companion.text.i18n import _, speaking
+from companion.ui.gestures import Gestures, Touch
+from companion.ui.language import ScreenLanguage
+from companion.ui.navigation import Navigator, Page
+from companion.ui.pages.dialog import Dialog
+from companion.ui.pages.game.view import GameView
+from companion.ui.scene import theme
+from companion.ui.scene.canvas import Canvas
+from companion.ui.scene.shapes import Scene, Target, units_per_pixel
+
+_REPEATABLE = ("undo", "redo")
+_NOTICES_AT_ONCE = 4
+
+
+class Viewer:
+    """A screen's scene and input. Kivy's window and a phone's connection each drive one."""
+
+    def __init__(
+        self,
+        loop: EventLoop,
+        nav: Navigator,
+        game: GameView,
+        language: ScreenLanguage,
+        notices: Notices,
+        clock: Callable[[], float],
+    ) -> None:
+        self.nav, self.game, self.language, self.role = nav, game, language, game.role
+        self.size = (800.0, 480.0)
+        self._loop, self._table, self._notices, self._clock = loop, game.table, notices, clock
+        self._gestures = Gestures()
+        self._touched: str | None = None
+        self._scene: Scene | None = None
+        self._drawn_from: Hashable = None
+
+    @property
+    def stamp(self) -> tuple[Page, Hashable]:
+        """The stamp that a scene drawn now would have."""
+        return self.nav.page, self.nav.page.stamp()
+
+    def resize(self, width: float, height: float) -> None:
+        """Take the screen's size in pixels."""
+        width, height = max(width, 1), max(height, 1)
+        scale = units_per_pixel(width, height)
+        self.size = (round(width * scale, 2), round(height * scale, 2))
+
+    def scene(self) -> Scene:
+        """Return what to show. It is the same object until something may have changed."""
+        if self._scene is None or (self._sources() != self._drawn_from and not self._table.saving):
+            with speaking(self.language.code):
+                self._show_notices()
+                self._scene, self._drawn_from = self._draw(), self._sources()
+        return self._scene
+
+    def touch(self, x: float, y: float) -> None:
+        """A finger comes down: preview what is under it."""
+        touch = Touch(x, y, self._clock())
+        self._in_turn(lambda: self._gestures.begin(self.scene(), touch))
+        self._in_turn(partial(self._hover, touch))
+
+    def slide(self, x: float, y: float) -> None:
+        self._in_turn(partial(self._hover, Touch(x, y, self._clock())))
+
+    def lift(self, x: float, y: float) -> None:
+        """A finger leaves: do what is under it."""
+        self._in_turn(partial(self._lift, Touch(x, y, self._clock())))
+
+    def preview(self, key: str | None) -> None:
+        """Show a target as touched, for a phone that finds its targets itself."""
+        self._touched = key
+
+    def tap(self, key: str, stamp: Hashable) -> None:
+        """Do what a target stood for in a scene with this stamp, unless the situation is another by now."""
+
+        def tap(at: float) -> None:
+            self.preview(None)
+            scene = self.scene()
+            if (target := scene.target(key)) and scene.stamp == stamp:
+                touch = Touch(target.rect.cx, target.rect.cy, at)
+                self._gestures.begin(scene, touch)
+                if self._gestures.end(scene, touch):
+                    self._tap(target, touch)
+
+        self._in_turn(partial(tap, self._clock()))
+
+    def key(self, name: str) -> None:
+        self._in_turn(partial(self._act, lambda: self.nav.page.key(name)))
+
+    def type(self, text: str) -> None:
+        self._in_turn(partial(self._act, lambda: self.nav.page.type(text)))
+
+    def press(self) -> None:
+        """Take a press of the button."""
+
+        def press() -> None:
+            if self.nav.page.takes_button:
+                self.nav.page.press()
+                return
+            timeline = self._table.timeline
+            if timeline and timeline.game.awaited and timeline.game.thrower not in self._table.on_phones:
+                self.nav.close_all()  # the throw is this screen's, and its sheet must come into view
+            self.game.throw.press()
+
+        self._in_turn(partial(self._act, press))
+
+    def _sources(self) -> Hashable:
+        """Phones get no live picture."""
+        pictures = self.game.camera.pictures if self.role.is_box else 0
+        return self._loop.revision, self.nav.revision, self.size, self._touched, pictures
+
+    def _show_notices(self) -> None:
+        if self.role.is_box and (notices := self._notices.take(_NOTICES_AT_ONCE)):
+            self.nav.push(Dialog(self.nav, _("Please note"), "\n".join(notices)))
+
+    def _draw(self) -> Scene:
+        stack = [self.nav.root(), *self.nav.pages]
+        canvas = Canvas(*self.size, self._touched)
+        next(page for page in reversed(stack) if not page.floats).draw(canvas)
+        if stack[-1].floats:
+            canvas.targets.clear()
+            canvas.layer(())
+            canvas.box(canvas.rect, theme.SHADE, 0)
+            stack[-1].draw(canvas)
+        return canvas.scene(self.stamp)
+
+    def _in_turn(self, job: Job) -> None:
+        """Input waits for a change that is being saved, and so meets the situation that follows from it."""
+
+        def spoken() -> None:
+            with speaking(self.language.code):
+                job()
+
+        self._table.when_saved(spoken, quiet=True)
+
+    def _hover(self, touch: Touch) -> None:
+        target = self._gestures.target(self.scene(), touch)
+        self.preview(target.key if target else None)
+
+    def _lift(self, touch: Touch) -> None:
+        target = self._gestures.end(self.scene(), touch)
+        self.preview(None)
+        if target:
+            self._tap(target, touch)
+
+    def _tap(self, target: Target, touch: Touch) -> None:
+        self._act(target.act)
+        moved = self._table.saving or self.game.throw.pressed
+        self._gestures.tapped(target, touch, moved=moved and target.key not in _REPEATABLE)
+
+    def _act(self, act: Job) -> None:
+        self.game.message = None
+        try:
+            act()
+        except NotAllowed:
+            self.nav.close_all()
+            self.game.say(_("The game moved on before that tap. Look again."))
+        self._loop.changed()

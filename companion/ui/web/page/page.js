@@ -1,0 +1,144 @@
+// Shows the frames that the table sends. All rules, layout and words are the table's.
+import { Connection } from "./connection.js";
+import { LANGUAGES } from "./look.js";
+import { paint } from "./paint.js";
+import { listen } from "./touch.js";
+
+const root = document.documentElement;
+const [sheet, canvas, buttons, field, veil, why, record] = "sheet picture targets field veil why record"
+  .split(" ")
+  .map((id) => document.getElementById(id));
+
+let texts = JSON.parse(root.dataset.texts);
+let parts = {};
+let latest = null; // the newest frame
+let shown = null; // the one on the screen, which is the one that taps mean
+let pending = 0;
+let room = [innerWidth, innerHeight];
+let language = recall("language") ?? navigator.languages.map((tag) => tag.slice(0, 2)).find((code) => LANGUAGES.includes(code));
+
+const random = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0"));
+const token = /^[0-9a-f]{32}$/.test(recall("token")) ? recall("token") : remember("token", random.join(""));
+const size = () => ({ width: Math.max(1, room[0]), height: Math.max(1, room[1]) });
+const connection = new Connection(greet, take, down);
+
+function greet() {
+  parts = {}; // on a new connection, the table sends everything anew
+  return { do: "hello", token, language: language ?? "", ...size() };
+}
+
+function recall(name) {
+  try {
+    return localStorage.getItem(name);
+  } catch {
+    return null; // storage is blocked, so the seat lasts only until a reload
+  }
+}
+
+function remember(name, value) {
+  try {
+    localStorage.setItem(name, value);
+  } catch {}
+  return value;
+}
+
+function take(message) {
+  Object.assign(parts, message.parts);
+  for (const part of message.drop) delete parts[part];
+  if (message.texts) {
+    if (latest) language = remember("language", message.texts.language); // the player has switched
+    texts = message.texts;
+    [root.lang, document.title] = [texts.language, texts.title];
+  }
+  if (message.download) record.click();
+  const [layers, runs] = [message.layers, message.targets].map((numbers) => numbers.map((part) => parts[part]));
+  latest = { ...message, layers, targets: runs.flat(), runs: message.targets.join() };
+  redraw();
+}
+
+function down(reason) {
+  latest = shown = null;
+  why.textContent = texts[reason];
+  veil.hidden = false;
+}
+
+function redraw() {
+  pending ||= requestAnimationFrame(() => {
+    pending = 0;
+    if (latest) show(latest);
+  });
+}
+
+function show(view) {
+  const scale = Math.min(room[0] / view.size[0], room[1] / view.size[1]);
+  const [width, height] = view.size.map((side) => Math.round(side * scale * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
+  const [w, h] = [width / devicePixelRatio, height / devicePixelRatio];
+  const [left, top] = [Math.floor((room[0] - w) / 2), Math.floor((room[1] - h) / 2)];
+  Object.assign(sheet.style, { left: `${left}px`, top: `${top}px`, width: `${w}px`, height: `${h}px` });
+  paint(canvas, view.layers, width / view.size[0], redraw);
+  const words = view.layers.flat().filter((shape) => shape[0] === "text");
+  canvas.textContent = words.map((shape) => shape.at(-1)).join("\n"); // for screen readers
+  if (view.runs !== shown?.runs) layButtons(view);
+  layField(view);
+  shown = view;
+  sheet.dataset.frame = view.frame;
+  veil.hidden = true;
+}
+
+// Real buttons lie over the targets, for keyboards and screen readers. Those that stay keep their focus.
+function layButtons(view) {
+  const old = new Map([...buttons.children].map((button) => [button.dataset.key, button]));
+  view.targets.forEach((target, index) => {
+    const [key, label] = [target[0], target[6]];
+    if (key === "field") return;
+    const button = old.get(key) ?? buttons.appendChild(document.createElement("button"));
+    old.delete(key);
+    button.dataset.key = key;
+    button.setAttribute("aria-label", label || key.replace(/[:-]/g, " "));
+    button.style.zIndex = index;
+    place(button, target, view.size);
+  });
+  old.forEach((button) => button.remove());
+}
+
+function layField(view) {
+  const target = view.field && view.targets.find(([key]) => key === "field");
+  const opens = target && field.hidden;
+  field.hidden = !target;
+  if (!target) return;
+  place(field, target, view.size);
+  field.setAttribute("aria-label", target[6]);
+  if (opens) {
+    [field.value, field.maxLength] = [view.field.text, view.field.limit];
+    field.focus();
+    field.select();
+  } else if (!shown) {
+    connection.send({ do: "write", frame: view.frame, text: field.value }); // typed while the connection was down
+  }
+}
+
+function place(element, [, x, y, w, h], [width, height]) {
+  const [left, top, wide, high] = [x / width, y / height, w / width, h / height].map((share) => `${share * 100}%`);
+  Object.assign(element.style, { left, top, width: wide, height: high });
+}
+
+let resizing = 0;
+function resize() {
+  // The phone's keys take room from below, which must not turn an upright page into a lying one.
+  if (document.activeElement === field && !field.hidden && innerWidth === room[0]) return;
+  room = [root.clientWidth, root.clientHeight];
+  redraw();
+  clearTimeout(resizing);
+  resizing = setTimeout(() => connection.send({ do: "size", ...size() }), 60);
+}
+
+listen(buttons, () => shown, (message) => connection.send(message));
+addEventListener("resize", resize);
+field.addEventListener("blur", resize);
+field.addEventListener("input", () => shown && connection.send({ do: "write", frame: shown.frame, text: field.value }));
+field.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && !event.isComposing && shown) connection.send({ do: "tap", frame: shown.frame, key: "ok" });
+});
+veil.addEventListener("click", () => connection.wake());
+for (const weight of [600, 800]) document.fonts.load(`${weight} 16px Nunito`).then(redraw, () => {});

@@ -1,0 +1,174 @@
+"""One phone: its viewer, the frames that it was sent, and what its taps still mean."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from companion.runtime.event_loop import EventLoop
+from companion.text.i18n import _, speaking
+from companion.ui.navigation import Page
+from companion.ui.pages.keyboard import KeyboardPage
+from companion.ui.pages.start.menu import PhoneActions
+from companion.ui.scene.canvas import Act
+from companion.ui.scene.shapes import Scene, units_per_pixel
+from companion.ui.viewer import Viewer
+from companion.ui.web import frames, limits
+from companion.ui.web.frames import Encoder, View
+from companion.ui.web.messages import Message, Preview, Seen, Size, Tap, Write, page_texts
+
+if TYPE_CHECKING:
+    from companion.ui.web.site import Connection
+
+_REMEMBERED = 64  # frames; a finger may rest on the screen while others move
+
+
+@dataclass
+class _Sent:
+    """What a frame's targets meant, and which of them were tapped."""
+
+    stamp: Hashable
+    labels: dict[str, str]
+    tapped: set[str] = field(default_factory=set)
+
+
+class Phone:
+    """One phone. It outlasts its connection, so an open page is still open after a locked screen."""
+
+    def __init__(
+        self,
+        loop: EventLoop,
+        new_viewer: Callable[[PhoneActions], Viewer],
+        change_seat: Act,
+        encoder: Encoder,
+    ) -> None:
+        self.viewer = new_viewer(PhoneActions(self._save_record, change_seat))
+        self.connection: Connection | None = None
+        self._loop, self._encoder = loop, encoder
+        self._size = Size(360, 640)
+        self._sent: dict[int, _Sent] = {}
+        self._kept: dict[int, bool] = {}
+        self._frame = self._seen = self._acted = 0
+        self._view: View | None = None
+        self._scene: Scene | None = None
+        self._revision: int | None = None
+        self._language: str | None = None
+        self._previewed: str | None = None
+        self._owed = self._download = False
+
+    @property
+    def behind(self) -> bool:
+        """Whether it may need a frame. For a phone that has stopped taking them, none is even drawn."""
+        if self.connection is None or self._frame - self._seen >= limits.FRAMES_AHEAD:
+            return False
+        return self._revision != self._loop.revision or bool(self.viewer.nav.pages)
+
+    @property
+    def touched(self) -> bool:
+        """Whether its own player is waiting for the next frame."""
+        return self._revision is None
+
+    @property
+    def urgency(self) -> tuple[bool, ...]:
+        """Sorts first the phone that was touched, then the players, then the watchers who share a view."""
+        return not self.touched, not self.viewer.role.seats, bool(self.viewer.nav.pages)
+
+    def connect(self, connection: Connection | None) -> None:
+        """Begin afresh on another connection, or on none."""
+        self.connection, self._seen = connection, self._frame
+        self._view = self._scene = self._revision = self._language = None
+        self._sent.clear()
+        self._kept.clear()
+        self._preview(None)
+
+    def hear(self, message: Message) -> None:
+        match message:
+            case Size():
+                self._size, self._revision = message, None
+            case Preview(key):
+                self._preview(key)
+            case Seen(frame):
+                self._seen = max(self._seen, min(frame, self._frame))
+            case Tap(frame, key):
+                self._tap(frame, key)
+            case Write(frame, text):
+                page, sent = self.viewer.nav.page, self._sent.get(frame)
+                if isinstance(page, KeyboardPage) and sent and sent.stamp == self.viewer.stamp:
+                    page.rewrite(text)
+                    self.viewer.nav.redraw()
+
+    def next_frame(self, shared: dict[Hashable, View]) -> str | None:
+        """Return the message that brings the page up to date. `shared` holds what other watchers now see."""
+        viewer = self.viewer
+        viewer.size = _fitted(self._size, watching=not (viewer.role.seats or viewer.nav.pages))
+        self._revision, stamp = self._loop.revision, viewer.stamp
+        view = self._look(shared, stamp)
+        if view == self._view and stamp == self._sent[self._frame].stamp and not self._owed:
+            return None
+        self._frame += 1
+        self._sent[self._frame] = _Sent(stamp, view.labels)
+        self._sent.pop(self._frame - _REMEMBERED, None)
+        self._view, self._owed = view, False
+        return frames.frame(self._frame, view, self._kept, self._extras())
+
+    def _look(self, shared: dict[Hashable, View], stamp: tuple[Page, Hashable]) -> View:
+        viewer = self.viewer
+        if viewer.role.seats or viewer.nav.pages or self._previewed:
+            scene, last = viewer.scene(), self._scene
+            self._scene = scene
+            return self._view if self._view and scene is last else self._encoder.view(scene)
+        self._scene = None
+        likeness = viewer.size, viewer.language.code, stamp[1], viewer.game.message
+        if likeness not in shared:
+            shared[likeness] = self._encoder.view(viewer.scene())
+        return shared[likeness]
+
+    def _extras(self) -> dict[str, object]:
+        extras: dict[str, object] = {}
+        if self._language != self.viewer.language.code:
+            self._language = self.viewer.language.code
+            with speaking(self._language):
+                extras["texts"] = page_texts()
+        if isinstance(page := self.viewer.nav.page, KeyboardPage):
+            extras["field"] = {"text": page.text, "limit": page.limit}
+        if self._download:
+            extras["download"], self._download = True, False
+        return extras
+
+    def _preview(self, key: str | None) -> None:
+        self._previewed, self._revision = key, None
+        self.viewer.preview(key)
+
+    def _tap(self, frame: int, key: str) -> None:
+        viewer, sent = self.viewer, self._sent.get(frame)
+        self._preview(None)
+        self._owed = True  # each tap is answered with a frame, so the same tap on the same frame is a repeat
+        if sent and (key in sent.tapped or key not in sent.labels):
+            return
+        scene = viewer.scene()
+        target = scene.target(key)
+        if sent and target and (scene.stamp, target.label) == (sent.stamp, sent.labels[key]):
+            sent.tapped.add(key)
+            self._acted = self._frame
+            viewer.tap(key, sent.stamp)
+        elif frame > self._acted:  # otherwise its own last tap is what changed the situation
+            with speaking(viewer.language.code):
+                viewer.game.say(_("The game moved on before that tap. Look again."))
+            viewer.nav.redraw()
+
+    def _save_record(self) -> None:
+        self._download = True
+
+
+def _fitted(size: Size, *, watching: bool) -> tuple[float, float]:
+    """Return a scene's size. Watchers get one of two and a margin, so that one drawing serves many."""
+    scale = units_per_pixel(size.width, size.height)
+    width, height = size.width * scale, size.height * scale
+    if watching:
+        return (900, 480) if width >= height else (400, 720)
+    return (
+        (round(min(width, 1200)), round(min(height, 720)))
+        if width >= height
+        else (round(min(width, 600)), round(min(height, 1000)))
+    )

@@ -1,0 +1,47 @@
+from contextlib import closing
+
+import pytest
+
+from companion.demo.gallery import shots
+from companion.demo.gallery.stage import Stage
+from companion.text.i18n import LANGUAGES
+from companion.ui.scene import theme
+from companion.ui.scene.canvas import Canvas
+from companion.ui.scene.shapes import Rect
+from tests.ui.looks import flaws
+
+SIZES = [(800, 480), (1024, 600), (1280, 720), (1024, 768), (360, 640), (390, 844), (844, 390)]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_nothing_in_the_gallery_is_clipped_overlapping_or_faint(tmp_path, language):
+    found, names = set(), []
+    with closing(Stage(tmp_path, language)) as stage:
+        for name in shots(stage):
+            names.append(name)
+            for size in SIZES:
+                stage.viewer.resize(*size)
+                found |= {f"{name} at {size}: {flaw}" for flaw in flaws(stage.viewer.scene())}
+            stage.viewer.resize(800, 480)
+    assert not found, "\n".join(sorted(found))
+    assert len(names) == len(set(names)) >= 15
+
+
+def test_each_kind_of_flaw_is_found():
+    c = Canvas(800, 480)
+    c.text(Rect(0, 0, 30, 20), "Far too long for this")
+    c.text(Rect(0, 100, 200, 20), "Faint", colour=theme.RAISED)
+    c.text(Rect(10, 102, 200, 20), "On top")
+    c.text(Rect(790, 200, 200, 20), "Outside")
+    c.tap("tiny", Rect(0, 300, 10, 10), print)
+    c.tap("tiny", Rect(0, 300, 50, 50), print)
+    kinds = {flaw.partition(":")[0] for flaw in flaws(c.scene())}
+    assert kinds == {
+        "clipped",
+        "faint",
+        "overlapping",
+        "off the screen",
+        "two targets",
+        "too small to touch",
+        "covered",
+    }

@@ -1,0 +1,113 @@
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from companion.coach.chance import random_game
+from companion.rules import DICE, Move, Setup
+from companion.storage import statistics
+from companion.storage.summary import Summary
+
+
+def played(winners=(1,), hints=(), computer=(), over=True, name="", **totals):
+    players = tuple(totals)
+    return Summary(
+        name, "", players, tuple(totals.values()), winners, 6, 6, over, hints, False, computer, 7, "free"
+    )
+
+
+def fairness(*counts):
+    return statistics.dice_fairness({"pink": counts})[0]
+
+
+def test_solo_and_group_games_are_summed_apart():
+    ann, bo = statistics.player_stats(
+        [
+            played(Ann=300, hints=(1,)),
+            played(Ann=999, over=False),
+            played(Ann=150, Bo=150, winners=(1, 2)),
+            played(Ann=100, Robot=400, winners=(2,), computer=(2,)),
+            played(Ann=200),
+        ]
+    )
+    assert (ann.name, *ann.solo[:4]) == ("Ann", 2, 0, 1, 250)
+    assert (ann.solo.best.total, ann.solo.best.hints, ann.solo.best_unaided.total) == (300, True, 200)
+    assert [result.total for result in ann.solo.recent] == [200, 300]
+    assert (*ann.group[:4], ann.group.best.total) == (2, 1, 0, 125, 150)
+    assert (bo.name, bo.solo, bo.group.wins) == ("Bo", None, 1)
+
+
+def test_the_trend_is_of_the_recent_games():
+    games = [played(Ann=300 - 5 * age) for age in range(20)] + [played(Ann=450)] * 10
+    assert statistics.player_stats(games)[0].solo.trend == pytest.approx(5)
+    assert statistics.player_stats(games[:5])[0].solo.trend is None
+
+
+def test_the_best_solo_games():
+    games = [
+        played(Ann=250, name="later"),
+        played(Bo=300, hints=(1,), name="best"),
+        played(Robot=400, computer=(1,)),
+        played(Ann=500, Bo=1),
+        played(Cy=250, name="earlier"),
+        played(Cy=100),
+    ]
+    best = statistics.best_solo_games(games, 3)
+    assert [(r.game.id, r.hints) for r in best] == [("best", True), ("earlier", False), ("later", False)]
+
+
+@pytest.mark.parametrize(("players", "dones", "rounds"), [(1, 2, 6), (2, 4, 6), (3, 9, 5), (4, 16, 4)])
+def test_totals_by_round(players, dones, rounds):
+    record = random_game(Setup(tuple("ABCD"[:players])), Random(3))
+    ends = [n for n, e in enumerate(record.events, 1) if isinstance(e, Move) and e.kind == "done"]
+    states = list(record.states())
+    totals = statistics.totals_by_round(record)
+    for seat in record.setup.seats:
+        assert totals[seat - 1] == tuple(states[n].sheet(seat).total for n in ends[dones - 1 :: dones])
+        assert len(totals[seat - 1]) == rounds
+    unfinished = replace(record, events=record.events[: ends[2 * dones - 1] - 1])
+    assert statistics.totals_by_round(unfinished) == tuple(seat[:1] for seat in totals)
+
+
+def test_chi_square_agrees_with_the_tables():
+    assert fairness(5, 8, 9, 8, 10, 20).chi_square == pytest.approx(13.4)
+    for x, p in ((1.145, 0.95), (11.070, 0.05), (15.086, 0.01), (20.515, 0.001)):
+        assert statistics._chi_square_tail(x) == pytest.approx(p, rel=0.001)
+
+
+@pytest.mark.parametrize(
+    ("counts", "verdict", "text"),
+    [
+        ((0, 0, 0, 0, 0, 0), "few", "Too early to tell: 30 more throws."),
+        ((0, 0, 0, 0, 0, 29), "few", "Too early to tell: 1 more throw."),
+        ((5, 5, 5, 5, 5, 5), "fair", "No sign of bias."),
+        ((5, 8, 9, 8, 10, 20), "fair", "No sign of bias."),  # p = 0.02, which one die in six may well reach
+        ((5, 8, 9, 8, 10, 30), "suspect", "Suspect: 6 comes up too often."),
+        ((50, 10, 50, 50, 50, 50), "suspect", "Suspect: 2 comes up too seldom."),
+    ],
+)
+def test_verdicts(counts, verdict, text):
+    assert (fairness(*counts).verdict, statistics.verdict_text(fairness(*counts))) == (verdict, text)
+
+
+def test_the_word_on_sample_size():
+    assert "needs 30 real throws" in statistics.sample_text(
+        [fairness(9, 9, 9, 9, 9, 9), fairness(1, 0, 0, 0, 0, 0)]
+    )
+    assert statistics.sample_text([fairness(*[60] * 6)]).startswith(
+        "360 throws reliably show only a number that comes up 51%"
+    )
+
+
+def test_what_is_said_about_false_alarms_and_power_holds():
+    rng = Random(0)
+
+    def thrown(six):
+        counts = Counter(rng.choices(range(6), [(1 - six) / 5] * 5 + [six], k=240))
+        return [counts[face] for face in range(6)]
+
+    sets = [statistics.dice_fairness({die: thrown(1 / 6) for die in DICE}) for _ in range(600)]
+    assert 0.025 < sum(any(die.verdict == "suspect" for die in dice) for dice in sets) / 600 < 0.075
+    loaded = (1 + sets[0][0].detectable) / 6
+    assert 0.7 < sum(fairness(*thrown(loaded)).verdict == "suspect" for _ in range(600)) / 600 < 0.87

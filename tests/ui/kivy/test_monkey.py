@@ -1,0 +1,107 @@
+from collections import Counter
+from contextlib import closing
+from random import Random
+
+from companion.app import App
+from companion.coach.chance import fair_throw
+from companion.demo.taps import keys_for, keys_for_typing
+from companion.services.virtual_tray import VirtualTray
+from companion.viewers import admit_phones, new_viewer
+from hardware.network import Network
+
+STEPS = 20_000
+KEYS = ("escape", "enter", "backspace", "left", "right", "undo", "redo")
+
+
+def point(rng, scene):
+    """Mostly on something that can be tapped, or the monkey would hardly ever finish a turn."""
+    targets = [target for target in scene.targets if target.snaps]
+    if rng.random() < 0.25 or not targets:
+        return rng.uniform(0, scene.width), rng.uniform(0, scene.height)
+    rect = rng.choice(targets).rect
+    return rng.uniform(rect.x, rect.right), rng.uniform(rect.y, rect.bottom)
+
+
+def meddle(rng, hand, viewer):
+    roll = rng.random()
+    if roll < 0.1:
+        viewer.press()
+    elif roll < 0.13:
+        viewer.key(rng.choice(KEYS))
+    elif roll < 0.16:
+        viewer.type(rng.choice(["6", "123456", "352164 ", "[b]骰", "\t\0", "{x}%s"]))
+    else:
+        hand.down(*point(rng, viewer.scene()))
+        if roll > 0.98:  # a second finger, while the first is still down
+            hand.down(*point(rng, viewer.scene()))
+        hand.up()
+
+
+def carry_on(rng, hand, app, viewer, events):
+    """From wherever the monkey has left things, a player gets back to the game and on with it, by touch."""
+    table = app.table
+
+    def tap(*keys):
+        for key in keys:
+            hand.down(*hand.middle(key))
+            hand.up()
+            app.loop.settle()
+
+    def type_a_throw(before):
+        """Dice that the monkey left rolling may close the keys. A player then types again."""
+        for _ in range(3):
+            for key in ("type", *keys_for_typing(fair_throw(before.game, rng))):
+                if table.playing is before and viewer.scene().target(key):
+                    tap(key)
+
+    app.loop.settle()
+    for _ in range(30):
+        if viewer.scene().target("beside"):
+            hand.down(1, 1)
+            hand.up()
+            app.loop.settle()
+        elif viewer.scene().target("back"):
+            tap("back")
+    assert not viewer.nav.pages
+    for _ in range(events):
+        if not table.timeline or table.timeline.game.over:
+            tap("new-game", "start")
+        before = table.playing
+        if before.game.awaited:
+            type_a_throw(before)
+        else:
+            viewer.key("escape")
+            for key in keys_for(viewer, rng.choice(before.game.legal_moves())):
+                tap(key)
+        assert table.playing is not before
+
+
+def test_20000_random_taps_and_presses_neither_crash_nor_get_stuck(touchscreen, tmp_path, monkeypatch):
+    from companion.demo.hand import Hand
+
+    # The monkey gets everywhere, so nothing that it can switch on may reach beyond this test.
+    monkeypatch.setattr(
+        "companion.app.make_camera",
+        lambda settings, data: VirtualTray(1) if settings.camera == "usb" else None,
+    )
+    monkeypatch.setattr("hardware.system.shut_down", lambda: None)
+    rng, pages, clipped = Random(1), Counter(), set()
+    with closing(App(tmp_path, seed=1, strict=True)) as app:
+        admit_phones(app, "127.0.0.1", network=Network(f"unix:path={tmp_path}/no-bus"))
+        hand = Hand(touchscreen, app.loop)
+        viewer = new_viewer(app, clock=hand.clock)
+        touchscreen.show(viewer, app.loop, app.settings)
+        for step in range(1, STEPS + 1):
+            meddle(rng, hand, viewer)
+            pages[type(viewer.nav.page).__name__] += 1
+            clipped.update(viewer.scene().clipped)
+            if rng.random() < 0.8:  # otherwise the next tap meets a move that is still being saved
+                app.loop.settle()
+            app.loop.step() if step % 20 else touchscreen.step()
+            if step % 100 == 0:
+                carry_on(rng, hand, app, viewer, 12)
+        assert app.store.load(app.store.current()) == app.table.playing.record
+        assert app.store.count(True) > 0
+    assert not clipped
+    assert len(pages) >= 15, pages
+    assert pages["GamePage"] > STEPS / 5, pages

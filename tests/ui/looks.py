@@ -1,0 +1,72 @@
+"""Finds what is wrong with a scene's looks, from its shapes alone."""
+
+from itertools import combinations
+
+from companion.ui.scene import fonts, theme
+from companion.ui.scene.shapes import Box, Rect, Text
+
+
+def luminance(colour):
+    red, green, blue = (
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in theme.channels(colour)[:3]
+    )
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def contrast(one, other):
+    dark, light = sorted((luminance(one), luminance(other)))
+    return (light + 0.05) / (dark + 0.05)
+
+
+def extent(text):
+    height = text.size * fonts.CAPITAL
+    return Rect(text.x, text.y - height / 2, fonts.width(text.text, text.size, text.bold), height)
+
+
+def visible_texts(scene):
+    """Yield each text that nothing hides, with the colour of its ground."""
+    shapes = [shape for layer in scene.layers for shape in layer]
+    boxes = [
+        (index, shape) for index, shape in enumerate(shapes) if isinstance(shape, Box) and not shape.line
+    ]
+    for index, text in enumerate(shapes):
+        if isinstance(text, Text):
+            x, y = extent(text).cx, text.y
+            here = [
+                (at, box)
+                for at, box in boxes
+                if box.rect.x <= x <= box.rect.right and box.rect.y <= y <= box.rect.bottom
+            ]
+            if not any(at > index for at, _ in here):
+                ground = theme.TABLE
+                for _, box in here:
+                    ground = theme.mix(ground, box.colour, theme.channels(box.colour)[3])
+                yield text, ground
+
+
+def overlap(one, other):
+    return min(
+        min(one.right, other.right) - max(one.x, other.x), min(one.bottom, other.bottom) - max(one.y, other.y)
+    )
+
+
+def flaws(scene):
+    screen = Rect(0, 0, scene.width, scene.height)
+    texts = list(visible_texts(scene))
+    yield from (f"clipped: {text!r}" for text in scene.clipped)
+    for text, ground in texts:
+        rect = extent(text)
+        if contrast(text.colour, ground) < 4.5:
+            yield f"faint: {text.text!r} in {text.colour} on {ground}"
+        if screen.distance(rect.x, rect.y) or screen.distance(rect.right, rect.bottom):
+            yield f"off the screen: {text.text!r}"
+    for (one, a), (other, b) in combinations([(text, extent(text)) for text, _ in texts], 2):
+        if abs(a.y - b.y) < 40 and overlap(a, b) > 0.5:
+            yield f"overlapping: {one.text!r} and {other.text!r}"
+    keys = [target.key for target in scene.targets]
+    yield from (f"two targets: {key}" for key in set(keys) if keys.count(key) > 1)
+    for target in scene.targets:
+        if target.snaps and min(target.rect.w, target.rect.h) < 16:
+            yield f"too small to touch: {target.key}"
+        if target.snaps and scene.target_at(target.rect.cx, target.rect.cy) is not target:
+            yield f"covered: {target.key}"

@@ -1,0 +1,23 @@
+"""Reading a screen as a player does, and a second screen at the same table."""
+
+from copy import copy
+from itertools import count
+
+from companion.table.role import Role
+from companion.viewers import new_viewer
+
+
+def shown(stage):
+    return " ".join(stage.viewer.scene().texts)
+
+
+def keys(stage, prefix=""):
+    return [target.key for target in stage.viewer.scene().targets if target.key.startswith(prefix)]
+
+
+def phone(stage, *seats):
+    """Return a stage for an upright phone with these seats; with none, it only watches."""
+    other = copy(stage)
+    other.viewer = new_viewer(stage.app, Role(frozenset(seats)), clock=count().__next__)
+    other.viewer.resize(360, 640)
+    return other

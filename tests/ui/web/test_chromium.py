@@ -1,0 +1,195 @@
+"""The page itself, in real Chromium."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from benchmarks.phones import keys_on_phone
+from companion.cli import main
+from companion.demo.gallery.stage import played
+from companion.demo.gallery.throwing import thrown
+from companion.demo.taps import keys_for, keys_for_typing
+from companion.rules import Setup, Throw, parse_record
+from companion.storage import metadata
+from companion.table.changes import TakeUp
+from companion.table.role import BOX, Role
+from companion.viewers import new_viewer
+from tests.ui.web.browser import Tab, launched
+from tests.ui.web.party import passives_pick, pick
+
+MARKUP = "<img src=x onerror=a()>"
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with launched() as browser:
+        yield browser
+
+
+@pytest.fixture
+def new_phone(party, chromium):
+    tabs = []
+
+    def open_tab(*arguments, **options):
+        tabs.append(Tab.on_new_phone(party, chromium, *arguments, **options))
+        return tabs[-1]
+
+    yield open_tab
+    for tab in tabs:
+        tab.page.context.close()
+    assert [error for tab in tabs for error in tab.errors] == []
+
+
+def test_a_whole_game_on_two_phones_and_the_touchscreen(party, new_phone, touchscreen, capsys):
+    from companion.demo.hand import Hand
+
+    setup = Setup(("Ann", "[b]Zoë'骰", MARKUP))
+    script, hand = played(setup, 2), Hand(touchscreen, party.app.loop)
+    touchscreen.show(new_viewer(party.app, clock=hand.clock), party.app.loop, party.app.settings)
+    party.app.table.submit(BOX, TakeUp(metadata.new_record(setup)))
+    tabs = {1: new_phone((360, 640)), 3: new_phone((844, 390))}
+    for seat, tab in tabs.items():
+        tab.tap(f"sit:{seat}")
+
+    def restart():
+        party.restart()
+        touchscreen.show(new_viewer(party.app, clock=hand.clock), party.app.loop, party.app.settings)
+
+    mishaps = [tabs[1].page.reload, restart]
+    while not party.game.over:
+        index = len(party.events)
+        if mishaps and index > len(script.events) / (len(mishaps) + 1):
+            mishaps.pop(0)()
+        event, seat = script.events[index], script.seat_of(index)
+        if seat in tabs:
+            tabs[seat].tap(*keys_on_phone(party.app, event))
+        else:
+            touchscreen.step()
+            for key in (
+                keys_for_typing(event) if isinstance(event, Throw) else keys_for(touchscreen.viewer, event)
+            ):
+                hand.tap(key)
+        assert party.events[index] == event
+
+    assert not mishaps
+    with tabs[3].page.expect_download() as download:
+        tabs[3].tap("download")
+    path = Path(download.value.path())
+    assert parse_record(path.read_bytes()).events == script.events
+    assert main(["replay", str(path)]) == 0
+    replayed = capsys.readouterr().out.split()
+    tabs[1].wait()
+    for total in (str(player.sheet.total) for player in script.game.players):
+        assert all(total in shown for shown in (replayed, tabs[1].text.split(), tabs[3].text.split()))
+        assert total in touchscreen.viewer.scene().texts
+
+
+def test_the_page_is_small_loads_from_the_table_alone_and_keeps_names_as_text(party, new_phone):
+    tab = new_phone()
+    tab.tap("new-game", "add-player")
+    tab.page.keyboard.type(MARKUP)
+    tab.page.keyboard.press("Enter")
+    tab.tap("start")
+    assert party.game.setup.players[1] == MARKUP
+    assert MARKUP in tab.text
+    assert tab.page.locator("img").count() == 0
+    tab.page.get_by_role("button", name=MARKUP).press("Enter")  # as a keyboard or a screen reader would
+    party.until(lambda: tab.frame and party.phones.presence == {2: "here"})
+    assert all(request.url.startswith(party.phones.address) for request in tab.requests)
+    assert sum(request.url.endswith(".woff2") for request in tab.requests) == 2
+    assert sum(len(request.response().body()) for request in tab.requests) < 150_000
+
+
+def test_it_looks_as_kivy_draws_it(party, new_phone, touchscreen):
+    party.stage.game(3, lambda game: game.round == 3 and game.awaited and game.active == 1)
+    party.stage.see(thrown(party.game.awaited))
+    tab = new_phone((800, 480))
+    tab.tap("sit:1")
+    touchscreen.show(new_viewer(party.app, Role(frozenset({1}))), party.app.loop, party.app.settings)
+    assert "picture" in [target.key for target in touchscreen.viewer.scene().targets]
+
+    def coarse(image):
+        return np.asarray(image.convert("RGB").resize((100, 60), Image.Resampling.BOX), float)
+
+    def difference():
+        return np.abs(coarse(Image.open(io.BytesIO(tab.page.screenshot()))) - kivy).mean()
+
+    kivy = coarse(touchscreen.picture())
+    party.until(lambda: difference() < 3, timeout=5)
+    tab.tap("seat:2")
+    assert difference() > 4
+
+
+def test_a_finger_previews_slides_and_snaps_and_the_page_turns(party, new_phone):
+    party.stage.game(3, passives_pick)
+    tab = new_phone((390, 844), density=3)
+    tab.tap("sit:2")
+    assert tab.page.evaluate("picture.width") == pytest.approx(3 * 390, abs=2)
+    move, before = pick(party.game, 2), party.events
+    *choosing, cell = keys_on_phone(party.app, move)
+    tab.tap(*choosing)
+    text, mouse = tab.text, tab.page.mouse
+    mouse.move(*tab.middle("menu"))
+    mouse.down()
+    mouse.move(*tab.middle(cell))
+    party.until(lambda: tab.text != text)
+    assert party.events == before
+    mouse.up()
+    party.until(lambda: tab.frame and party.events != before)
+    assert party.events[len(before)] == move
+    tab.page.set_viewport_size({"width": 844, "height": 390})
+    party.until(lambda: tab.page.evaluate("picture.width > 2.1 * picture.height"))
+    tab.wait()
+    box = tab.page.locator('[data-key="menu"]').bounding_box()
+    tab.page.touchscreen.tap(box["x"] + box["width"] + 2, box["y"] + 9)  # in the gap beside it
+    party.until(lambda: "Change seat" in tab.text)
+
+
+def test_the_page_says_why_it_is_down_and_comes_back_by_itself(party, new_phone):
+    party.stage.game(3, passives_pick)
+    tab = new_phone()
+    tab.tap("sit:2")
+    party.app.settings.change("phones", False)
+    party.until(lambda: "out of reach" in tab.excuse)
+    party.app.settings.change("phones", True)
+    party.until(lambda: tab.frame)
+    assert party.phones.presence == {2: "here"}
+
+    second = Tab(party, tab.page.context)
+    party.until(lambda: "another tab" in tab.excuse)
+    tab.page.touchscreen.tap(20, 20)
+    party.until(lambda: tab.frame and "another tab" in second.excuse)
+
+    party.app.settings.change("phones", False)
+    party.until(lambda: tab.excuse)
+    party.phones.renew()  # while it is away, so it has to find out for itself
+    party.app.settings.change("phones", True)
+    party.until(lambda: "Scan the table's code again" in tab.excuse)
+
+
+def test_a_line_that_died_in_silence_is_replaced_on_waking(party, new_phone):
+    party.stage.game(3, passives_pick)
+    tab = new_phone()
+    tab.tap("sit:2")
+    before = tab.frame
+    tab.page.evaluate("""() => {
+        const send = WebSocket.prototype.send;
+        let dead;
+        WebSocket.prototype.send = function (text) { if (this !== (dead ??= this)) send.call(this, text); };
+        document.dispatchEvent(new Event("visibilitychange"));
+    }""")
+    party.until(lambda: tab.frame > before)
+    tab.tap("menu")
+    assert (party.phones.presence, "Change seat" in tab.text) == ({2: "here"}, True)
+
+
+def test_the_language_is_the_browsers_until_the_player_chooses(party, new_phone):
+    tab = new_phone(locale="de-AT")
+    assert tab.page.get_attribute("html", "lang") == "de"
+    tab.tap("language")
+    tab.page.reload()
+    tab.wait()
+    assert tab.page.get_attribute("html", "lang") == "en"
