@@ -11,7 +11,7 @@ from statistics import median
 
 from companion.coach.chance import random_game
 from companion.rules import Setup
-from companion.storage import backup, metadata
+from companion.storage import backup, files, metadata
 from companion.storage.database import Entry
 from companion.storage.statistics import best_solo_games, dice_fairness, player_stats
 from companion.storage.store import GameStore
@@ -91,7 +91,7 @@ def main() -> None:
             print(
                 f"{job:<26}" + "".join(f"{cpu:>9.1f} /{clock:>6.1f}" for cpu, clock in (few[job], many[job]))
             )
-        print(f"{(Path(full) / backup.GAMES).stat().st_size / 1e6:.0f} MB, and as much again for the backup")
+        print(f"{(Path(full) / files.GAMES).stat().st_size / 1e6:.0f} MB, and as much again for the backup")
 
 
 if __name__ == "__main__":

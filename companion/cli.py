@@ -1,12 +1,14 @@
 """The `clever-companion` command: finds the sub-command and reports bad input in one line."""
 
 import argparse
+import errno
 import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from contextlib import redirect_stdout, suppress
+from typing import Any, NoReturn, TextIO, cast
 
 from companion.runtime import tuning
 from companion.runtime.errors import PROGRAM, BadInput, report
@@ -31,6 +33,35 @@ class _Parser(argparse.ArgumentParser):
         raise BadInput(f"{message} (see {self.prog} --help)")
 
 
+class _Unwritable(Exception):
+    """Standard output takes no more. Its own type, so that no command takes it for the fault of a file."""
+
+
+class _Output:
+    """Standard output, which raises `_Unwritable`. Python has None for one that is closed."""
+
+    def __init__(self, stream: TextIO | None) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream or sys.stderr, name)
+
+    def write(self, text: str) -> int:
+        try:
+            if self._stream is None:
+                raise OSError(errno.EBADF, "it is closed")
+            return self._stream.write(text)
+        except OSError as error:
+            raise _Unwritable(error.strerror or error) from error
+
+    def flush(self) -> None:
+        try:
+            if self._stream:
+                self._stream.flush()
+        except OSError as error:
+            raise _Unwritable(error.strerror or error) from error
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line and return its exit status."""
     tuning.keep_numpy_to_one_thread()
@@ -38,17 +69,23 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a name must print on any terminal
     try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
+        with redirect_stdout(cast(TextIO, _Output(sys.stdout))):
+            try:
+                return _run(list(sys.argv[1:] if argv is None else argv))
+            finally:
+                sys.stdout.flush()
     except BadInput as error:
         report(error)
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains at exit
-        return 141
-    return status
+    except _Unwritable as error:
+        with suppress(AttributeError, OSError):  # or Python tries again at exit, and complains
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error.__cause__, BrokenPipeError):  # the reader has had enough, as `head` does
+            return 141
+        report(BadInput(f"standard output can't be written to: {error}"))
+        return 2
 
 
 def _run(words: list[str]) -> int:

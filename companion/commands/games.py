@@ -22,6 +22,7 @@ _OUTCOMES = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_option(parser)
+    parser.set_defaults(usual_data=parser.get_default("data"))
     actions = parser.add_subparsers(required=True, metavar="{list,export,import}")
     listing = actions.add_parser("list", help="show each game in a line, the latest first")
     listing.add_argument("--json", action="store_true", help="print each game as a line of JSON")
@@ -40,12 +41,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    given = arguments.data is not arguments.usual_data
+    if given and arguments.job is not _import and _is_missing(arguments.data):
+        raise BadInput(f"{arguments.data}: there is no such folder")
     exchange = Exchange(arguments.data)
     try:
         return int(arguments.job(exchange, arguments))
     finally:
-        if exchange.notice:
-            print(f"{PROGRAM}: {exchange.notice}", file=sys.stderr)
+        if exchange.notices:
+            print(_plain(f"{PROGRAM}: {' '.join(exchange.notices)}"), file=sys.stderr)
+
+
+def _is_missing(folder: Path) -> bool:
+    try:
+        folder.stat()
+    except OSError as error:  # any other fault is named by the job
+        return isinstance(error, FileNotFoundError)
+    return False
 
 
 def _list(exchange: Exchange, arguments: argparse.Namespace) -> int:

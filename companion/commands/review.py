@@ -12,6 +12,7 @@ from companion.commands.options import whole_number
 from companion.rules import Game, Move, Record
 from companion.runtime.errors import BadInput
 from companion.storage.record_files import load_record
+from companion.text.names import is_text
 from companion.text.words import describe, earnings
 
 _SHOWN = 5  # mistakes; --json has all
@@ -69,7 +70,7 @@ def _tenths(points: float) -> float:
 
 
 def _text(record: Record, result: Review) -> Iterator[str]:
-    name = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in record.setup.players[result.seat - 1])
+    name = "".join(c if is_text(c) else ascii(c)[1:-1] for c in record.setup.players[result.seat - 1])
     start, end = round(result.forecasts[0].expected), round(result.forecasts[-1].expected)
     choice = round(result.choice)
     yield f"{name}: {result.total} points" + ("" if result.finished else " so far")

@@ -9,9 +9,9 @@ from math import inf
 from companion.rules.events import Event
 from companion.rules.game import Game
 from companion.rules.notation import parse_event, quoted
+from companion.rules.pasted import FORMAT, Stray, record_lines
 from companion.rules.state import Setup
 
-FORMAT = "clever-cubed"
 VERSION = 1
 SIZE_LIMIT = 1_000_000  # bytes; the longest game takes about 15,000
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -55,22 +55,23 @@ class Record:
 
 
 def parse_record(data: str | bytes) -> Record:
-    """Read a record as people save it and check that every event is legal, or raise `RecordError`."""
+    """Read a record as people save or paste it and check every event, or raise `RecordError`."""
     if len(data) > SIZE_LIMIT:
         raise RecordError(f"too large for a record (the limit is {SIZE_LIMIT:,} bytes)")
     text = data if isinstance(data, str) else _decoded(data)
     if "\0" in text:
         raise RecordError("not a record: the file is binary")
     reading = _Reading()
-    for number, line in enumerate(_LINE_END.split(text.removeprefix("\ufeff")), 1):
-        try:
-            reading.take(line.strip())
-        except ValueError as error:
-            raise RecordError(str(error), number) from error
+    try:
+        for number, line in record_lines(_LINE_END.split(text.removeprefix("\ufeff"))):
+            try:
+                reading.take(line.strip())
+            except ValueError as error:
+                raise RecordError(str(error), number) from error
+    except Stray as stray:
+        raise RecordError(str(stray), stray.line) from stray
     if not reading.begun:
-        raise RecordError(
-            "not a record: the file is empty" + (" but for comments" if text.strip("\ufeff \t\r\n") else "")
-        )
+        raise RecordError("not a record: the file is empty" + (" but for comments" if "#" in text else ""))
     if reading.setup is None:
         raise RecordError("the record names no player")
     return Record(reading.setup, tuple(reading.events), reading.facts)
@@ -89,7 +90,8 @@ def _decoded(data: bytes) -> str:
         raise RecordError("not a record: the file is binary")
     up_to_first_fault = data.decode(errors="replace").partition("\ufffd")[0]
     raise RecordError(
-        "the text is not UTF-8; save the file as UTF-8", len(_LINE_END.split(up_to_first_fault))
+        "the text is not UTF-8, but perhaps Windows-1252; save the file as UTF-8",
+        len(_LINE_END.split(up_to_first_fault)),
     )
 
 

@@ -1,18 +1,19 @@
 """One SQLite file of games: its schema, and every statement. Faults are raised; `GameStore` absorbs them."""
 
-import os
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from companion.rules import Game, Record
 from companion.storage.faults import FAULTS, Damaged, TooNew, is_damage
+from companion.storage.pages import PAGE_SIZE, Row
 from companion.storage.summary import Summary, face_counts, packed, summarise, unpacked
 
-# Step n takes a file from version n to n + 1. A released step never changes.
+# Step n takes a file from version n to n + 1. A released step never changes, and each changes the
+# schema: that tells a newer file from one with a garbled version.
 _STEPS = (
     (
         # `revision` counts the writes, which gives an order that needs no clock.
@@ -28,7 +29,8 @@ _STEPS = (
     ),
 )
 VERSION = len(_STEPS)
-BUSY_SECONDS = 3.0
+BUSY_SECONDS = 3.0  # the wait for another program's lock, where no player waits too
+_LOG_PAGES = 200  # then the log is folded in; a short one is checked quickly at the next start
 
 
 class Entry(NamedTuple):
@@ -59,39 +61,61 @@ class Edition(NamedTuple):
     lineage: str
     revision: int
 
+    @classmethod
+    def among(cls, rows: Iterable[Row]) -> "Edition | None":
+        """Find a file's edition without SQLite."""
+        for row in rows:
+            match row:
+                case (str(lineage), int(revision)) if cls.counts(revision):
+                    return cls(lineage, revision)
+        return None
+
+    @staticmethod
+    def counts(revision: int) -> bool:
+        """Tell whether a number can be a count of writes."""
+        return 0 <= revision < 2**48
+
 
 class Database:
-    """One connection. Its user keeps threads apart."""
+    """One connection. Its user keeps threads apart. `wait` is the most seconds to wait for a lock."""
 
-    def __init__(self, target: str) -> None:
+    def __init__(self, target: str, wait: float | None = None) -> None:
+        timeout = BUSY_SECONDS if wait is None else wait
         self.connection = sqlite3.connect(
-            target, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+            target, timeout, isolation_level=None, check_same_thread=False, uri=True
         )
+        self.connection.text_factory = bytes.decode  # so that garbled text raises an error of its own type
 
     @classmethod
-    def for_writing(cls, path: Path, journal: str = "WAL") -> "Database":
+    def for_writing(cls, path: Path, journal: str = "WAL", *, wait: float | None = None) -> "Database":
         """Open a file, creating it or bringing its schema up to date."""
         if path.exists():
-            cls.peek(path)
-        database = cls(path.absolute().as_uri())
+            cls.peek(path, wait)
+        database = cls(path.absolute().as_uri(), wait)
         with database._closed_on_fault():
+            database.rows(f"PRAGMA page_size = {PAGE_SIZE}")
             database.rows("PRAGMA synchronous = FULL")
             database.rows(f"PRAGMA journal_mode = {journal}")
             database.rows("PRAGMA journal_size_limit = 1000000")
+            database.rows(f"PRAGMA wal_autocheckpoint = {_LOG_PAGES}")
+            database.rows("PRAGMA secure_delete = ON")  # or salvaging would bring deleted games back
             database._upgrade()
         return database
 
     @classmethod
-    def for_reading(cls, path: Path, *, alone: bool = False) -> "Database":
-        """Open a file without changing it. If nobody else writes (`alone`), a full disk is no obstacle."""
-        options = "mode=ro"
-        if alone:
-            options += "&vfs=unix-none" if _has_log(path) and os.name == "posix" else "&immutable=1"
-        database = cls(f"{path.absolute().as_uri()}?{options}")
+    def for_reading(cls, path: Path, *, roll_back: bool = False, wait: float | None = None) -> "Database":
+        """Open a file without changing it, except to `roll_back` a write that was cut short."""
+        return cls._existing(path, "mode=rw" if roll_back else "mode=ro", wait)
+
+    @classmethod
+    def of_image(cls, image: bytes) -> "Database":
+        """Return a database in memory, from a file's content."""
+        if not image:
+            raise Damaged("it is empty")
+        database = cls(":memory:")
         with database._closed_on_fault():
-            if alone:  # keeps the log's index in memory, where it would need a file
-                database.rows("PRAGMA locking_mode = EXCLUSIVE")
-            database.version()
+            database.connection.deserialize(image)
+            database._upgrade()
         return database
 
     @classmethod
@@ -102,10 +126,11 @@ class Database:
         return database
 
     @classmethod
-    def peek(cls, path: Path) -> None:
+    def peek(cls, path: Path, wait: float | None = None) -> None:
         """Refuse a newer or damaged file before a writing connection could fold its log into it."""
         try:
-            database = cls.for_reading(path, alone=not _has_log(path))
+            # Without a log, a reader that is not told so makes one, and leaves it behind.
+            database = cls._existing(path, "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1", wait)
         except FAULTS as error:
             # A rollback journal is mended only by a writer, and until then the file may look damaged.
             if isinstance(error, TooNew) or (is_damage(error) and not Path(f"{path}-journal").exists()):
@@ -123,10 +148,13 @@ class Database:
     def version(self) -> int:
         """Return the schema's version, which is 0 in a new file, or raise `TooNew`."""
         version: int = self.rows("PRAGMA user_version")[0][0]
-        if version > VERSION:
-            raise TooNew(f"its version is {version}, and this program reads version {VERSION}")
-        if version < 0:
+        if version < 0 or (version == 0 and self._schema()):
             raise Damaged("it has no version")
+        if version > VERSION:
+            unlikely = (version ^ VERSION).bit_count() == 1 or version > 0xFFFF
+            if unlikely and self._has_our_schema():
+                raise Damaged(f"its version reads {version}, but it is laid out as version {VERSION}")
+            raise TooNew(f"its version is {version}, and this program reads version {VERSION}")
         return version
 
     @contextmanager
@@ -145,9 +173,23 @@ class Database:
         if (verdict := self.rows("PRAGMA integrity_check(1)")[0][0]) != "ok":
             raise Damaged(" ".join(verdict.split()))
 
+    def verify(self) -> None:
+        """Raise if the file's structure or anything in it is damaged."""
+        self.check()
+        self.edition()
+        self.remembered()
+        for game_id in self.revisions():
+            self.entry(game_id)
+
+    def copy_to(self, path: Path) -> None:
+        """Write the whole database into a new file."""
+        with closing(Database(path.absolute().as_uri())) as copy:
+            copy.rows("PRAGMA synchronous = FULL")
+            self.connection.backup(copy.connection)
+
     def edition(self) -> Edition:
         match self.rows("SELECT lineage, revision FROM edition"):
-            case [(str(lineage), int(revision))]:
+            case [(str(lineage), int(revision))] if Edition.counts(revision):
                 return Edition(lineage, revision)
         raise Damaged("its count of writes is unreadable")
 
@@ -214,7 +256,7 @@ class Database:
         """Return the small values after checking their checksums."""
         rows = self.rows("SELECT key, value, checksum FROM remembered")
         for key, value, checksum in rows:
-            if not isinstance(value, bytes) or zlib.crc32(str(key).encode() + value) != checksum:
+            if not isinstance(value, bytes) or value_checksum(str(key), value) != checksum:
                 raise Damaged("a remembered value fails its checksum")
         return {key: value.decode() for key, value, _ in rows}
 
@@ -223,9 +265,21 @@ class Database:
             self.rows("DELETE FROM remembered WHERE key = ?", key)
         else:
             value = text.encode(errors="replace")
-            self.rows(
-                "REPLACE INTO remembered VALUES (?, ?, ?)", key, value, zlib.crc32(key.encode() + value)
-            )
+            self.rows("REPLACE INTO remembered VALUES (?, ?, ?)", key, value, value_checksum(key, value))
+
+    @classmethod
+    def _existing(cls, path: Path, options: str, wait: float | None) -> "Database":
+        database = cls(f"{path.absolute().as_uri()}?{options}", wait)
+        with database._closed_on_fault():
+            database.version()
+        return database
+
+    def _schema(self) -> list[Any]:
+        return self.rows("SELECT sql FROM sqlite_master WHERE name NOT LIKE 'sqlite%' ORDER BY name")
+
+    def _has_our_schema(self) -> bool:
+        with closing(Database.empty()) as ours:
+            return self._schema() == ours._schema()
 
     def _upgrade(self) -> None:
         if self.version() == VERSION:
@@ -245,8 +299,9 @@ class Database:
                 raise
 
 
-def _has_log(path: Path) -> bool:
-    return Path(f"{path}-wal").exists()
+def value_checksum(key: str, value: bytes) -> int:
+    """Return the checksum of a remembered value."""
+    return zlib.crc32(key.encode() + value)
 
 
 def _kind(finished: bool | None) -> str:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -11,10 +11,11 @@ from typing import Literal, NamedTuple, TypeVar
 
 from companion.rules import Record, RecordError, parse_record
 from companion.runtime.errors import BadInput
-from companion.storage import backup, faults, metadata
+from companion.storage import backup, faults, files, metadata
 from companion.storage.database import Database, Entry
-from companion.storage.faults import FAULTS
+from companion.storage.faults import FAULTS, TooNew
 from companion.storage.lock import InstanceLock
+from companion.storage.salvage import restore, salvage
 from companion.storage.store import CURRENT
 from companion.storage.summary import Summary, unpacked
 
@@ -31,79 +32,94 @@ class Imported(NamedTuple):
 class Exchange:
     """The stored games as the commands use them, with or without a running app.
 
-    Each method does its whole job or raises `BadInput`. `notice` tells of a restored database.
+    Each method does its whole job or raises `BadInput`. `notices` tell of damage that was met on the way.
     """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.notice: str | None = None
+        self.notices: list[str] = []
 
     def summaries(self) -> list[Summary]:
         """Return every game, the latest first."""
-        stored = self._run(lambda database: [entry.summary for entry in _entries(database)], writing=False)
+        stored = self._read(lambda database: [entry.summary for entry in _entries(database)])
         return unpacked(stored[::-1])
 
     def export(self, out: Path) -> int:
         """Write each game's record into a folder, and return how many there are."""
-        return self._run(lambda database: _write_records(out, _entries(database)), writing=False)
+        return self._read(lambda database: _write_records(out, _entries(database)))
 
     def import_records(self, records: Sequence[Record]) -> list[Imported]:
         """Store all the records, or none."""
         # Replayed beforehand, so that the running app is kept from writing only for a moment.
         named = [metadata.with_fact(record, "id", metadata.game_id(record)) for record in records]
         entries = [Entry.of(record) for record in named]
-        results = self._run(
-            lambda database: [_admit(database, *pair) for pair in zip(named, entries, strict=True)],
-            writing=True,
-        )
-        with suppress(*FAULTS):  # the games are safe, and the app backs up again
-            backup.back_up(self.folder)
-        return results
 
-    def _run(self, job: Callable[[Database], _Result], *, writing: bool) -> _Result:
-        try:
+        def store() -> list[Imported]:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            files.check_unless_in_use(self.folder)
+            with closing(backup.open_games(self.folder)) as database, database.transaction():
+                return [_admit(database, *pair) for pair in zip(named, entries, strict=True)]
+
+        with self._in_one_line():
             try:
-                return self._attempt(job, writing)
+                results = store()
             except FAULTS as fault:
                 if not faults.is_damage(fault):
                     raise
-                self._restore(fault)
-                return self._attempt(job, writing)
-        except FAULTS as fault:
-            raise BadInput(f"{self.folder}: {faults.cause(fault)}") from fault
+                try:
+                    self._restore()
+                except BlockingIOError:
+                    cause = f"{faults.cause(fault)}; close the app and try again"
+                    raise BadInput(f"{self.folder}: {cause}") from fault
+                results = store()
+        self._back_up()
+        return results
 
-    def _attempt(self, job: Callable[[Database], _Result], writing: bool) -> _Result:
-        if writing:
-            self.folder.mkdir(parents=True, exist_ok=True)
-        database = backup.open_games(self.folder) if writing else self._for_reading()
-        with closing(database), database.transaction(writing=writing):
+    def _read(self, job: Callable[[Database], _Result]) -> _Result:
+        with self._in_one_line():
+            try:
+                return self._read_file(job)
+            except TooNew:
+                raise
+            except FAULTS as fault:
+                damaged = faults.is_damage(fault)
+                if damaged:
+                    with suppress(*FAULTS):
+                        self._restore()
+                        return self._read_file(job)
+            # A full or failing disk is just when people want their games out.
+            found = salvage(self.folder, damaged=damaged)
+            if found.notice:
+                self.notices += [found.notice, f"The files in {self.folder} are left as they are."]
+            with closing(found.database):
+                return job(found.database)
+
+    def _read_file(self, job: Callable[[Database], _Result]) -> _Result:
+        files.check_unless_in_use(self.folder)
+        database = backup.open_games(self.folder) if files.has_games(self.folder) else Database.empty()
+        with closing(database), database.transaction(writing=False):
+            database.check()  # a damaged index could leave games out
             return job(database)
 
-    def _for_reading(self) -> Database:
-        with suppress(FileNotFoundError):
-            if {backup.GAMES, backup.BACKUP} & {path.name for path in self.folder.iterdir()}:
-                return self._existing()
-        return Database.empty()
+    def _restore(self) -> None:
+        with closing(InstanceLock(self.folder)):
+            found = salvage(self.folder, damaged=True)
+            with closing(found.database):
+                restore(self.folder, found)
+            self.notices += filter(None, [found.notice])
+            self._back_up()
 
-    def _existing(self) -> Database:
+    def _back_up(self) -> None:
+        with suppress(*FAULTS):  # the games are safe, and the app backs up again
+            if backup.back_up(self.folder):
+                self.notices.append(faults.NEW_BACKUP)
+
+    @contextmanager
+    def _in_one_line(self) -> Iterator[None]:
         try:
-            return backup.open_games(self.folder)
+            yield
         except FAULTS as fault:
-            if faults.is_damage(fault) or isinstance(fault, faults.TooNew):
-                raise
-        # A full or failing disk is just when people want their games out.
-        try:
-            return Database.for_reading(self.folder / backup.GAMES)
-        except FAULTS:
-            return Database.for_reading(self.folder / backup.GAMES, alone=True)
-
-    def _restore(self, damage: BaseException) -> None:
-        try:
-            lock = InstanceLock(self.folder)
-        except BlockingIOError:
-            raise BadInput(f"{self.folder}: {faults.cause(damage)}; close the app and try again") from damage
-        with closing(lock):
-            self.notice = backup.restore(self.folder)
+            raise BadInput(f"{self.folder}: {faults.cause(fault)}") from fault
 
 
 def file_name(summary: Summary) -> str:

@@ -10,7 +10,9 @@ UNWRITABLE = N_("The disk can't be written to. Play on: the game is saved as soo
 BUSY = N_("Another program is using the saved games. Play on: the game is saved as soon as it has finished.")
 NEWER = N_("The saved games belong to a newer version and are left untouched. Update the app to save again.")
 RESTORED = N_("The saved games were damaged and have been restored from the backup. Check the last moves.")
-SALVAGED = N_("The saved games were damaged, and there was no backup. What could still be read was kept.")
+SALVAGED = N_("The saved games were damaged. What could still be read was kept, but games may be missing.")
+UNREADABLE = N_("The saved games can't be read, so those of the backup are used. Check the last moves.")
+NEW_BACKUP = N_("The backup was damaged or held other games. It has been set aside and made again.")
 
 
 class Damaged(Exception):
@@ -21,23 +23,26 @@ class TooNew(Exception):
     """A file of games was written by a later version."""
 
 
-# Python decodes SQLite's messages, and those about a damaged schema quote the damage.
+# Garbled text fails to decode, and so does a message of SQLite's that quotes a damaged schema.
 FAULTS = (sqlite3.Error, OSError, UnicodeDecodeError, Damaged, TooNew)
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
 
 def is_damage(fault: BaseException) -> bool:
     """Return whether the file's content is at fault, and not the disk beneath it."""
-    if isinstance(fault, sqlite3.DatabaseError):
-        return _code(fault) in _DAMAGE or "decode" in str(fault)
-    return isinstance(fault, Damaged | UnicodeDecodeError)
+    return isinstance(fault, Damaged | UnicodeDecodeError) or _code(fault) in _DAMAGE
+
+
+def is_busy(fault: BaseException) -> bool:
+    """Return whether another program holds a lock."""
+    return _code(fault) == sqlite3.SQLITE_BUSY or isinstance(fault, BlockingIOError)
 
 
 def trouble(fault: BaseException) -> str:
     """Return the sentence for a player whose game can't be saved."""
     if isinstance(fault, TooNew):
         return NEWER
-    if _code(fault) == sqlite3.SQLITE_BUSY or isinstance(fault, BlockingIOError):
+    if is_busy(fault):
         return BUSY
     no_room = getattr(fault, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
     no_index = getattr(fault, "sqlite_errorcode", None) == sqlite3.SQLITE_IOERR_SHMSIZE

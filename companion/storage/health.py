@@ -6,11 +6,11 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from companion.storage import backup, faults
+from companion.storage import backup, faults, files
 from companion.storage.database import Database
 from companion.text.i18n import _, ngettext
 
-SPARE_BYTES = 5_000_000  # the database's log grows to about this before it is folded in
+SPARE_BYTES = 5_000_000  # for the database's log, the backup's journal and an evening's games
 
 
 def check_storage(data_dir: Path) -> tuple[bool, str]:
@@ -26,10 +26,20 @@ def check_storage(data_dir: Path) -> tuple[bool, str]:
         return False, text.format(folder=data_dir, cause=faults.cause(error))
     if free < SPARE_BYTES:
         return False, _no_room(data_dir)
+    count, findings = 0, []
     try:
         count = _sound_games(data_dir)
     except faults.FAULTS as fault:
-        return False, _unsound(fault).format(file=data_dir / backup.GAMES, cause=fault)
+        findings.append(_unsound(data_dir / files.GAMES, fault))
+    try:
+        _check_backup(data_dir / files.BACKUP)
+    except faults.FAULTS as fault:
+        findings.append(_unsound(data_dir / files.BACKUP, fault))
+    if findings:
+        return False, " ".join(findings)
+    if not data_dir.exists():
+        text = _("{folder} does not exist yet. It is made when you play, and has {free} MB free.")
+        return True, text.format(folder=data_dir, free=free // 1_000_000)
     text = ngettext(
         "{count} game in {folder}, {free} MB free.", "{count} games in {folder}, {free} MB free.", count
     )
@@ -42,12 +52,16 @@ def _no_room(folder: Path) -> str:
     )
 
 
-def _unsound(fault: BaseException) -> str:
+def _unsound(file: Path, fault: BaseException) -> str:
     if isinstance(fault, faults.TooNew):
-        return _("{file} was written by a newer version. Update the app.")
-    if faults.is_damage(fault):
-        return _("{file} is damaged ({cause}). The app sets it aside and restores the backup when you play.")
-    return _("{file} can't be used ({cause}). Check its owner and permissions.")
+        text = _("{file} was written by a newer version. Update the app.")
+    elif not faults.is_damage(fault):
+        text = _("{file} can't be used ({cause}). Check its owner and permissions.")
+    elif file.name == files.BACKUP:
+        text = _("{file} is damaged ({cause}). The app sets it aside and makes a new backup when you play.")
+    else:
+        text = _("{file} is damaged ({cause}). The app sets it aside and restores the backup when you play.")
+    return text.format(file=file, cause=fault)
 
 
 def _try_writing(folder: Path) -> int:
@@ -60,16 +74,34 @@ def _try_writing(folder: Path) -> int:
 
 
 def _sound_games(folder: Path) -> int:
-    path = folder / backup.GAMES
-    if not (path.exists() and path.stat().st_size):
-        if backup.backup_edition(folder):
-            raise faults.Damaged("it is missing or empty")
+    path = folder / files.GAMES
+    if not files.has_games(folder):
         return 0
+    files.check_unless_in_use(folder)
     Database.peek(path)
-    with closing(Database.for_reading(path)) as database:
-        if not os.access(path, os.W_OK):
-            raise PermissionError("it is read-only")
-        if not database.version():
+    backed_up = backup.backup_edition(folder)  # first, since the running app may write meanwhile
+    with closing(Database.for_reading(path)) as games, games.transaction(writing=False):
+        _check_writable(path)
+        if not games.version():
+            if backed_up:
+                raise faults.Damaged("it is empty")
             return 0
-        backup.verify(database)
-        return database.count()
+        games.verify()
+        backup.check_not_behind(games, backed_up)
+        return games.count()
+
+
+def _check_backup(path: Path) -> None:
+    if not path.exists():  # the first one follows the first move
+        return
+    _check_writable(path)
+    files.check_header(path)
+    with closing(Database.for_reading(path, roll_back=True)) as database, database.transaction(writing=False):
+        if not database.version():
+            raise faults.Damaged("it is empty")
+        database.verify()
+
+
+def _check_writable(path: Path) -> None:
+    if not os.access(path, os.W_OK):
+        raise PermissionError("it is read-only")

@@ -2,13 +2,14 @@
 
 import logging
 import threading
+import time
 from contextlib import suppress
 from pathlib import Path
 
 from companion.rules import DICE, Die, Game, Record, RecordError, parse_record
 from companion.runtime.errors import BadInput
 from companion.storage import backup, faults, metadata
-from companion.storage.database import Database, Entry
+from companion.storage.database import BUSY_SECONDS, Database, Entry
 from companion.storage.disk import Disk
 from companion.storage.faults import FAULTS
 from companion.storage.summary import FACES, Summary, unpacked
@@ -17,6 +18,7 @@ __all__ = ["AlreadyRunning", "GameStore", "NoSuchGame", "Summary"]
 
 BACKUP_DELAY = 10.0  # seconds from a write to its backup
 CURRENT = "current"
+_PATIENCE = 0.1  # seconds for which a write waits for a lock that was free the last time
 _NAMES_FROM = 200  # games
 _log = logging.getLogger(__name__)
 
@@ -34,6 +36,8 @@ class GameStore:
 
     `trouble` is set while things can't be saved. `notice` tells of a restored database, which is mostly
     found on opening but may be found later; whoever shows it sets it to None.
+
+    Nothing waits for another program's lock while it holds the mutex, which the main thread needs too.
     """
 
     def __init__(self, data_dir: Path) -> None:
@@ -69,7 +73,7 @@ class GameStore:
         """Remember a small value, or forget it. Return whether that is on disk."""
         with self._mutex:
             self._values[key] = text
-            return self._flush()
+        return self._save()
 
     def set_current(self, game_id: str | None) -> bool:
         """Name the game to resume."""
@@ -77,8 +81,7 @@ class GameStore:
 
     def retry(self) -> bool:
         """Write what is waiting, and return whether all is saved. Costs nothing while nothing waits."""
-        with self._mutex:
-            return not (self.trouble or self._waiting) or self._flush()
+        return not (self.trouble or self._waiting) or self._flush_within(0)
 
     def load(self, game_id: str) -> Record:
         """Return a game, or raise `NoSuchGame`."""
@@ -144,7 +147,9 @@ class GameStore:
             if self._closed or not self._disk.writable:
                 return False
             try:
-                backup.back_up(self._disk.folder, thorough=thorough)  # its own connections: no save waits
+                # It has connections of its own, so no save waits.
+                if backup.back_up(self._disk.folder, thorough=thorough):
+                    self.notice = self.notice or faults.NEW_BACKUP
             except FAULTS as fault:
                 _log.warning("no backup: %s", faults.cause(fault))
                 if faults.is_damage(fault):
@@ -156,8 +161,9 @@ class GameStore:
 
     def close(self) -> None:
         """Write what is waiting if possible, back up, and let another instance in."""
+        if self.trouble or self._waiting:
+            self._flush_within(BUSY_SECONDS)
         with self._mutex:
-            self.retry()
             timer, self._timer = self._timer, None
         if timer:
             timer.cancel()
@@ -177,26 +183,40 @@ class GameStore:
             self._waiting.pop(game_id, None)
             self._waiting[game_id] = entry
             self._last_change = {game_id: entry}
-            return self._flush()
+        return self._save()
 
-    def _flush(self) -> bool:
-        if self._closed:
-            return False
-        try:
-            self._disk.write(self._write_waiting)
-        except FAULTS as fault:
-            self._failed(fault)
-            return False
+    def _save(self) -> bool:
+        return self._flush_within(0 if self.trouble else _PATIENCE)
+
+    def _flush_within(self, seconds: float) -> bool:
+        deadline = time.monotonic() + seconds
+        while True:
+            with self._mutex:
+                if self._closed:
+                    return False
+                try:
+                    self._flush()
+                    return True
+                except FAULTS as fault:
+                    if not faults.is_busy(fault) or time.monotonic() >= deadline:
+                        self._failed(fault)
+                        return False
+            time.sleep(0.01)
+
+    def _flush(self) -> None:
+        self._disk.write(self._write_waiting)
         self._waiting.clear()
         self._values.clear()
         if self.trouble:
             _log.info("%s: saving again", self._disk.folder)
         self.trouble = None
+        self._back_up_soon()
+
+    def _back_up_soon(self) -> None:
         if not self._timer:
             self._timer = threading.Timer(BACKUP_DELAY, self._timed_backup)
             self._timer.daemon = True
             self._timer.start()
-        return True
 
     def _write_waiting(self, database: Database) -> None:
         database.next_revision()
@@ -212,6 +232,7 @@ class GameStore:
         self.notice = sentence
         # The game in play may have been written into the damage, and not yet to the backup.
         self._waiting = self._last_change | self._waiting
+        self._back_up_soon()
 
     def _failed(self, fault: BaseException) -> None:
         sentence = faults.trouble(fault)

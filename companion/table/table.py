@@ -34,6 +34,7 @@ class Table:
         self._saver = Worker(loop, "saving")
         self._unsaved: deque[tuple[TableState, News]] = deque()
         self._waiting: deque[Job] = deque()
+        self._retrying = False
         self._resume()
         loop.every(_RETRY_EVERY, self._retry)
 
@@ -120,5 +121,11 @@ class Table:
             raise error
 
     def _retry(self) -> None:
-        if self._store.trouble:
-            self._saver.do(self._store.retry)
+        if self._store.trouble and not self._retrying:  # on a slow disk they would pile up before the moves
+            self._retrying = True
+            self._saver.do(self._store.retry, self._retried, self._retried)
+
+    def _retried(self, outcome: bool | Exception) -> None:
+        self._retrying = False
+        if isinstance(outcome, Exception):
+            raise outcome

@@ -9,7 +9,7 @@ import pytest
 
 from companion.cli import main
 from companion.rules import Record, Setup, parse_record
-from companion.storage.backup import GAMES
+from companion.storage.files import GAMES
 from tests.storage.games import ODD_NAME, game, ids, run, store
 
 

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from companion.storage import faults
-from companion.storage.backup import BACKUP, GAMES
+from companion.storage.files import BACKUP, GAMES
 from companion.storage.health import check_storage
 from tests.storage.games import game, ids, run, store
 

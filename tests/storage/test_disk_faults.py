@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from companion.storage import database, faults
-from companion.storage.backup import GAMES
+from companion.storage.files import GAMES
 from companion.storage.health import check_storage
 from tests.storage.games import game, ids, run, store
 

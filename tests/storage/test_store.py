@@ -12,7 +12,7 @@ import pytest
 from benchmarks.stored_games import fill
 from companion.rules import Record, Setup, parse_record
 from companion.runtime.errors import BadInput
-from companion.storage import backup, database
+from companion.storage import backup, database, files
 from companion.storage import store as library_module
 from companion.storage.store import AlreadyRunning, GameStore, NoSuchGame
 from companion.storage.summary import Summary
@@ -149,7 +149,7 @@ def test_threads_share_a_library(opened):
 def test_the_backup_follows_by_itself_but_not_on_opening(tmp_path, opened, monkeypatch):
     monkeypatch.setattr(library_module, "BACKUP_DELAY", 0.01)
     library = opened()
-    assert not (tmp_path / backup.BACKUP).exists()
+    assert not (tmp_path / files.BACKUP).exists()
     library.save(game("a"))
     deadline = time.monotonic() + 30
     while not getattr(backup.backup_edition(tmp_path), "revision", 0):
@@ -161,8 +161,8 @@ def test_resuming_saving_and_paging_do_no_more_work_with_many_games(tmp_path, mo
     """Counts SQLite's instructions, which unlike time don't depend on the machine."""
     steps, connect = [], database.Database.__init__
 
-    def counted(self, target):
-        connect(self, target)
+    def counted(self, *how):
+        connect(self, *how)
         self.connection.set_progress_handler(lambda: steps.append(1), 1)
 
     def work(count):
@@ -182,7 +182,7 @@ def test_resuming_saving_and_paging_do_no_more_work_with_many_games(tmp_path, mo
 
 @pytest.mark.parametrize("version", range(1, database.VERSION + 1))
 def test_every_schema_version_is_read(tmp_path, opened, version):
-    shutil.copy(FIXTURES / f"version-{version}.sqlite", tmp_path / backup.GAMES)
+    shutil.copy(FIXTURES / f"version-{version}.sqlite", tmp_path / files.GAMES)
     library = opened()
     assert (library.notice, library.trouble, library.get("secret")) == (None, None, "kept")
     assert [(s.id, s.players, s.totals, s.over) for s in library.games()] == [

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from companion.text.i18n import _, language
+from companion.text.names import is_blank, is_text
 from companion.ui.navigation import Navigator, Page
 from companion.ui.scene import fonts, theme
 from companion.ui.scene.canvas import Canvas
@@ -60,7 +61,7 @@ class KeyboardPage(Page):
 
     def type(self, text: str) -> None:
         kept = "" if self._replacing else self.text
-        self.text = (kept + "".join(letter for letter in text if letter.isprintable()))[: self.limit]
+        self.text = (kept + "".join(filter(is_text, text)))[: self.limit]
         self._replacing = self._capital = False
 
     def key(self, name: str) -> None:
@@ -74,7 +75,7 @@ class KeyboardPage(Page):
 
     def finish(self) -> None:
         self.nav.back()
-        self._done(self.text)
+        self._done("" if self._name and is_blank(self.text) else self.text)
 
     def _take(self, offer: str) -> None:
         self.text = offer

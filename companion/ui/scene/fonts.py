@@ -1,5 +1,6 @@
 """The bundled fonts, and how wide a text is in them."""
 
+import re
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import groupby
@@ -19,7 +20,9 @@ def font(path: Path, size: float) -> ImageFont.FreeTypeFont:
 
 def runs(text: str, bold: bool) -> list[tuple[Path, str]]:
     """Split a text by the font that has its letters: a name may be in any script."""
-    return [(path, "".join(letters)) for path, letters in groupby(text, lambda c: _font_for(c, bold))]
+    # A joiner stays with the letter before it, or it would cut a Persian word in two.
+    pieces = re.findall("(?s).[\u200c\u200d]*", text)
+    return [(path, "".join(run)) for path, run in groupby(pieces, lambda piece: _font_for(piece[0], bold))]
 
 
 def width(text: str, size: float, bold: bool = False) -> float:
