@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from math import inf
 from queue import Empty, SimpleQueue
 
 from hardware.fault_log import FaultLog
@@ -21,6 +22,7 @@ class EventLoop:
         self.working = 0  # jobs that workers have not yet reported back
         self.each_step: list[Job] = []
         self._jobs: SimpleQueue[tuple[Job, bool]] = SimpleQueue()
+        self._changes_at = inf
         self._errors = FaultLog(_log, "the game goes on after an error")
 
     def post(self, job: Job, *, quiet: bool = False) -> None:
@@ -43,13 +45,20 @@ class EventLoop:
         """Have every screen drawn anew."""
         self.revision += 1
 
+    def changes_at(self, moment: float) -> None:
+        """Have every screen drawn anew at a moment of `time.monotonic`, for an animation's next picture."""
+        self._changes_at = min(self._changes_at, moment)
+
     def stop(self) -> None:
         """Tell whoever drives the loop to end the app."""
         self.running = False
 
     def step(self, wait: float = 0) -> None:
         """Do the queued jobs, after waiting up to some seconds for a first one, and then the regular ones."""
-        self._run_queued(wait)
+        self._run_queued(max(0, min(wait, self._changes_at - time.monotonic())))
+        if time.monotonic() >= self._changes_at:
+            self._changes_at = inf
+            self.changed()
         for job in self.each_step:
             self.guarded(job)
 

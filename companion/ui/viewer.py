@@ -1,7 +1,9 @@
 """One screen at the table, the touchscreen or a phone: it draws its pages, and hands them their input."""
 
+import time
 from collections.abc import Callable, Hashable
 from functools import partial
+from math import inf
 
 from companion.runtime.event_loop import EventLoop, Job
 from companion.services.notices import Notices
@@ -13,6 +15,7 @@ from companion.ui.navigation import Navigator, Page
 from companion.ui.pages.dialog import Dialog
 from companion.ui.pages.game.view import GameView
 from companion.ui.scene import theme
+from companion.ui.scene.animation import Animations
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.shapes import Scene, Target, units_per_pixel
 
@@ -34,6 +37,8 @@ class Viewer:
     ) -> None:
         self.nav, self.game, self.language, self.role = nav, game, language, game.role
         self.size = (800.0, 480.0)
+        # Whoever brings a clock of their own is staging scenes, and wants no half-played ones.
+        self.animations = Animations(clock if clock is time.monotonic else None)
         self._loop, self._table, self._notices, self._clock = loop, game.table, notices, clock
         self._gestures = Gestures()
         self._touched: str | None = None
@@ -121,13 +126,15 @@ class Viewer:
 
     def _draw(self) -> Scene:
         stack = [self.nav.root(), *self.nav.pages]
-        canvas = Canvas(*self.size, self._touched)
+        self.animations.due = inf
+        canvas = Canvas(*self.size, self._touched, self.animations)
         next(page for page in reversed(stack) if not page.floats).draw(canvas)
         if stack[-1].floats:
             canvas.targets.clear()
             canvas.layer(())
             canvas.box(canvas.rect, theme.SHADE, 0)
             stack[-1].draw(canvas)
+        self._loop.changes_at(self.animations.due)
         return canvas.scene(self.stamp)
 
     def _in_turn(self, job: Job) -> None:

@@ -33,6 +33,8 @@ def test_each_kind_of_flaw_is_found():
     c.text(Rect(0, 100, 200, 20), "Faint", colour=theme.RAISED)
     c.text(Rect(10, 102, 200, 20), "On top")
     c.text(Rect(790, 200, 200, 20), "Outside")
+    c.label(400, 300, "Fine print", 11, theme.TEXT)
+    c.instruction(Rect(400, 400, 200, 20), "Throw", 15)
     c.tap("tiny", Rect(0, 300, 10, 10), print)
     c.tap("tiny", Rect(0, 300, 50, 50), print)
     kinds = {flaw.partition(":")[0] for flaw in flaws(c.scene())}
@@ -44,4 +46,6 @@ def test_each_kind_of_flaw_is_found():
         "two targets",
         "too small to touch",
         "covered",
+        "too small to read",
+        "weak instruction",
     }

@@ -5,6 +5,8 @@ from itertools import combinations
 from companion.ui.scene import fonts, theme
 from companion.ui.scene.shapes import Box, Rect, Text
 
+LEAST_TEXT, LEAST_INSTRUCTION = 12, 16  # pixels at 800x480
+
 
 def luminance(colour):
     red, green, blue = (
@@ -54,7 +56,12 @@ def flaws(scene):
     screen = Rect(0, 0, scene.width, scene.height)
     texts = list(visible_texts(scene))
     yield from (f"clipped: {text!r}" for text in scene.clipped)
+    for text in scene.instructions:
+        if text.size < LEAST_INSTRUCTION or text.text.endswith("…"):
+            yield f"weak instruction: {text.text!r}"
     for text, ground in texts:
+        if text.size < LEAST_TEXT:
+            yield f"too small to read: {text.text!r}"
         rect = extent(text)
         if contrast(text.colour, ground) < 4.5:
             yield f"faint: {text.text!r} in {text.colour} on {ground}"

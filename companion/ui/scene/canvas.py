@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, Literal
 
 from companion.ui.scene import fonts, theme
+from companion.ui.scene.animation import Animations
 from companion.ui.scene.scale import Font
 from companion.ui.scene.shapes import Box, Icon, Layer, Picture, Polyline, Rect, Scene, Shape, Target, Text
 
@@ -15,24 +16,43 @@ if TYPE_CHECKING:
 Align = Literal["left", "centre", "right"]
 Act = Callable[[], object]
 LEADING = 1.24
+_FRAME = 1 / 20  # seconds from one picture of a smooth animation to the next
 
 
 class Canvas:
     """What a page draws on. `touched` is the key of the target under a finger, for a pressed look."""
 
-    def __init__(self, width: float, height: float, touched: str | None = None) -> None:
+    def __init__(
+        self, width: float, height: float, touched: str | None = None, animations: Animations | None = None
+    ) -> None:
         self.rect = Rect(0, 0, width, height)
         self.upright = height > width
         self.touched = touched
         self.targets: list[Target] = []
         self.clipped: list[str] = []
+        self._animations = animations or Animations()
+        self._instructions: list[Text] = []
         self._layers: list[Layer] = []
         self._shapes: list[Shape] = []
 
     def scene(self, stamp: Hashable = None) -> Scene:
         self.layer(())
         layers, targets = tuple(self._layers), tuple(self.targets)
-        return Scene(self.rect.w, self.rect.h, layers, targets, stamp, tuple(self.clipped))
+        return Scene(
+            self.rect.w, self.rect.h, layers, targets, stamp, tuple(self.clipped), tuple(self._instructions)
+        )
+
+    def step(self, cue: Hashable, steps: int, seconds: float) -> int:
+        """Return an animation's step, from 0 to `steps`, and have the page drawn again for the next.
+
+        It starts when this screen first draws the `cue`, which can be any value that names the occasion.
+        """
+        return self._animations.step(cue, steps, seconds)
+
+    def progress(self, cue: Hashable, seconds: float) -> float:
+        """Return how far a smooth animation has come, from 0 to 1. See `step`, which draws less often."""
+        frames = max(1, round(seconds / _FRAME))
+        return self.step(cue, frames, _FRAME) / frames
 
     def layer(self, shapes: Layer) -> None:
         """Add ready-made shapes. A layer that stays the same is neither built nor sent again."""
@@ -78,7 +98,7 @@ class Canvas:
 
         What still does not fit ends in an ellipsis. `cut` allows that, for a text with a name in it.
         """
-        least = min(size, max(Font.FINE, size * 0.7))
+        least = min(size, max(Font.CAPTION, size * 0.7))
         while size > least and fonts.width(text, size, bold) > rect.w:
             size = max(least, size - 1)
         shown = fonts.shorten(text, rect.w, size, bold)
@@ -101,15 +121,16 @@ class Canvas:
         align: Align = "left",
         middle: bool = False,
         cut: bool = False,
+        least: float = Font.CAPTION,
     ) -> float:
         """Write a wrapped text, smaller if it must be, and return its height."""
         while True:
             lines = fonts.wrap(text, rect.w, size, bold)
             room = max(1, int(rect.h / (size * LEADING) + 0.05))
             fits = len(lines) <= room and all(fonts.width(line, size, bold) <= rect.w for line in lines)
-            if fits or size <= Font.FINE:
+            if fits or size <= least:
                 break
-            size = max(Font.FINE, size - 1)
+            size = max(least, size - 1)
         if not fits and not cut:
             self.clipped.append(text)
         lines[room - 1 :] = [" ".join(lines[room - 1 :])] if len(lines) >= room else []
@@ -118,6 +139,14 @@ class Canvas:
         for row, line in zip(block.rows(len(lines)), lines, strict=True):
             self._write(row, fonts.shorten(line, rect.w, size, bold), size, colour, bold, align)
         return height
+
+    def instruction(
+        self, rect: Rect, text: str, size: float = Font.LEAD, colour: str = theme.TEXT, *, bold: bool = True
+    ) -> None:
+        """Write what a player has to do. Unlike other texts, it never gets smaller than `Font.BODY`."""
+        first = len(self._shapes)
+        self.paragraph(rect, text, size, colour, bold=bold, middle=True, least=Font.BODY)
+        self._instructions += [shape for shape in self._shapes[first:] if isinstance(shape, Text)]
 
     def tap(self, key: str, rect: Rect, act: Act, *, snaps: bool = True, label: str = "") -> bool:
         """Make a place touchable, and return whether a finger is on it."""

@@ -4,13 +4,12 @@ from typing import Final
 
 
 class Font:
-    """The sizes of type. A text that does not fit is drawn smaller, but never below `FINE`."""
+    """The sizes of type. A text that does not fit is drawn smaller, but never below `CAPTION`."""
 
-    FINE: Final = 11  # the sheet's small print
-    CAPTION: Final = 12
+    CAPTION: Final = 12  # the least that can be read at arm's length
     SMALL: Final = 14
-    BODY: Final = 16
-    LEAD: Final = 18  # instructions
+    BODY: Final = 16  # the least for an instruction
+    LEAD: Final = 18
     TITLE: Final = 22
     DISPLAY: Final = 28
     HERO: Final = 34

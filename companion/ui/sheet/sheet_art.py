@@ -64,11 +64,11 @@ def light_cell(c: Canvas, rect: Rect, number: int, points: int, *, touched: bool
         )  # shares of the width
         size = Font.LEAD if number < 10 else Font.SMALL
         c.label(rect.x + rect.w * number_at, rect.cy - 1, str(number), size, theme.INK)
-        c.label(rect.x + rect.w * gain_at, rect.cy - 1, gain, Font.FINE, theme.GAIN)
+        c.label(rect.x + rect.w * gain_at, rect.cy - 1, gain, Font.CAPTION, theme.GAIN)
     else:
         top = max(rect.y + Font.SMALL / 2, rect.cy - Gap.NORMAL)
         c.label(rect.cx, top, str(number), Font.SMALL, theme.INK)
-        c.label(rect.cx, top + Font.FINE, gain, Font.FINE, theme.GAIN)
+        c.label(rect.cx, top + Font.CAPTION, gain, Font.CAPTION, theme.GAIN)
 
 
 def footer_parts(places: SheetMap) -> tuple[list[Rect], Rect, Rect]:
@@ -112,9 +112,9 @@ def _scale(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> 
     if area == "yellow" or area == "turquoise":
         points = printed.YELLOW_POINTS if area == "yellow" else printed.TURQUOISE_POINTS
         text = " · ".join(map(str, points[1:]))
-        pill = rect.split_right(fonts.width(text, Font.FINE) + 14)[0]
+        pill = rect.split_right(fonts.width(text, Font.CAPTION) + 14)[0]
         c.box(pill.centred(pill.w, 15), theme.TABLE, 7.5)
-        c.label(pill.cx, pill.cy, text, Font.FINE, theme.MUTED, False)
+        c.label(pill.cx, pill.cy, text, Font.CAPTION, theme.MUTED, False)
     elif area == "brown":
         xs = [places.cells[Cell(area, 1, field)].cx for field in range(1, 13)]
         steps = [(x, printed.BROWN_POINTS[count], count == len(marks)) for count, x in enumerate(xs, 1)]
@@ -131,7 +131,7 @@ def _scale(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> 
             (left.cx + right.cx) / 2,
             (left.bottom + places.cards[area].bottom) / 2,
             text,
-            Font.FINE,
+            Font.CAPTION,
             theme.MUTED,
             False,
         )
@@ -142,7 +142,7 @@ def _scale(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> 
             x,
             rect.cy + 0.5,
             str(step),
-            Font.FINE if rect.h < 18 else Font.CAPTION,
+            Font.CAPTION,
             theme.INK if reached else theme.MUTED,
             reached,
         )
@@ -205,7 +205,7 @@ def _blue(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
     c.box(rect, _tint("blue", 0.38), _RADIUS)
     if cell.at == 1 or cell._replace(at=cell.at - 1) in entries:
         fitting = "/".join(map(str, areas.blue_next(tuple(entries.values()), cell.place)))
-        c.label(rect.cx, rect.cy - 2, fitting, Font.CAPTION if rect.w > 34 else Font.FINE, _NEXT, False)
+        c.label(rect.cx, rect.cy - 2, fitting, Font.CAPTION, _NEXT, False)
 
 
 def _brown(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
@@ -307,7 +307,7 @@ def _bar(c: Canvas, rect: Rect, sheet: Sheet, action: Action, bar_bonus: int) ->
             slot.cx,
             slot.cy,
             name,
-            Font.FINE,
+            Font.CAPTION,
             theme.INK if index < unlocked else theme.MUTED,
             index < unlocked,
         )

@@ -28,7 +28,7 @@ def draw_picture(c: Canvas, rect: Rect, picture: Picture, reading: Reading | Non
         ink = theme.TEXT if die.sure else theme.INK
         tint = theme.COLOURS[die.colour] if die.colour and die.sure else ink
         c.icon(tag.x + width * 0.29, tag.cy, die.colour or "question", height * 0.68, tint)
-        c.label(tag.x + width * 0.72, tag.cy, str(die.value), Font.LEAD if large else Font.FINE, ink)
+        c.label(tag.x + width * 0.72, tag.cy, str(die.value), Font.LEAD if large else Font.CAPTION, ink)
     return place
 
 

@@ -57,7 +57,7 @@ def _places(rect: Rect, lying: Dice, moved: tuple[Die, ...], caption: str) -> La
     fields, platter = rect.split_left(rect.w * 0.52, Gap.TIGHT)
     for index, place in enumerate(fields.columns(3, Gap.HAIR)):
         c.box(place, theme.CARD, 7)
-        c.label(place.cx, place.y + 9, ROMAN[index], Font.FINE, theme.MUTED)
+        c.label(place.cx, place.y + 9, ROMAN[index], Font.CAPTION, theme.MUTED)
         if index < len(lying.fields):
             if die := lying.fields[index]:
                 lay(place.cx + 0.5, place.cy + 8, min(26, place.w - 7), die)

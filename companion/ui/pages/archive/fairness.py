@@ -69,8 +69,6 @@ def _draw_bars(c: Canvas, rect: Rect, die: Fairness) -> None:
     tint = theme.mix(theme.CARD, theme.COLOURS[die.die], 0.55)
     for number, (count, column) in enumerate(zip(die.counts, field.columns(6, Gap.TIGHT), strict=True), 1):
         c.box(column.split_bottom(max(1.5, count * unit))[0], tint, 3)
-        c.label(
-            column.cx, counts.cy, str(count), Font.CAPTION if count < 10_000 else Font.FINE, theme.TEXT, False
-        )
+        c.label(column.cx, counts.cy, str(count), Font.CAPTION, theme.TEXT, False)
         art.face(c, column.cx, faces.cy, 18, theme.COLOURS[die.die], number)
     c.box(Rect(field.x, field.bottom - die.throws / 6 * unit - 0.75, field.w, 1.5), theme.TEXT, 0)

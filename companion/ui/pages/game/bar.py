@@ -42,7 +42,7 @@ class Bar:
         if c.upright:
             name, first = first.split_top(16)
             c.text(name, who, Font.SMALL, theme.GO, bold=True, cut=True)
-            c.text(first, what, Font.BODY, bold=True)
+            c.text(first, what, Font.BODY, bold=True, cut=True)
         else:
             room = max(80, first.w - fonts.width(what, Font.LEAD, True) - 10)
             width = c.text(first._replace(w=room), who, Font.LEAD, theme.GO, bold=True, cut=True)
@@ -56,7 +56,7 @@ class Bar:
             second = second._replace(w=second.w - 112 * self._undo.can_redo)
             c.paragraph(
                 second._replace(h=28),
-                _latest(text, 1.8 * second.w, Font.FINE),
+                _latest(text, 1.8 * second.w, Font.CAPTION),
                 Font.SMALL,
                 colour,
                 middle=True,

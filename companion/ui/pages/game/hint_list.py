@@ -34,7 +34,7 @@ def draw(view: GameView, c: Canvas, rect: Rect) -> None:
         c.disc(side.cx, side.cy - 9, 17, theme.WARN)
         c.label(side.cx, side.cy - 9, str(rank), Font.CAPTION, theme.INK)
         gap = _("best") if rank == 1 else _loss(-hint.against_best)
-        c.label(side.cx, side.cy + 10, gap, Font.FINE, theme.GO if hint.close else theme.WARN)
+        c.label(side.cx, side.cy + 10, gap, Font.CAPTION, theme.GO if hint.close else theme.WARN)
         earns = words.earnings(view.game, hint.move)
         below, above = rest.split_bottom(15 if earns else 0)
         c.paragraph(above, text, Font.SMALL, bold=True, middle=True, cut=True)

@@ -174,7 +174,7 @@ def _buttons(nav: Navigator, view: GameView, c: Canvas, rect: Rect) -> None:
                 "on" if selection.joker == slot else "plain",
             )
         return
-    main, rest = lower.split_left(lower.w * 0.47, Gap.TIGHT)
+    main, rest = lower.split_left(lower.w * 0.42, Gap.TIGHT)
     hint, correct = rest.columns(2, Gap.TIGHT)
     if player.matches:
         button(c, "no-match", main, _("Skip"), partial(view.play, Move(seat, "match")), size=Font.BODY)

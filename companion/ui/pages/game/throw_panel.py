@@ -97,7 +97,7 @@ class ThrowPanel:
         view, throw = self._view, self._view.throw
         status = throw.status
         tiles = self._tiles()
-        side, main = row.split_left((0, 62, 97)[len(tiles)], 3 * bool(tiles))
+        side, main = row.split_left((0, 62, 108)[len(tiles)], 3 * bool(tiles))
         for entry, place in zip(tiles, side.columns(len(tiles), Gap.TIGHT), strict=True):
             tile(c, entry.key, place, entry.label, entry.act, entry.icon)
         if status in ("trouble", "unmoved") and throw.numbers:

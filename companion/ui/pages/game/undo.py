@@ -111,4 +111,4 @@ def _button(c: Canvas, key: str, rect: Rect, verb: str, move: str, act: Act | No
     sign, word = top.split_left(16, Gap.TIGHT)
     c.icon(sign.cx, sign.cy, key, IconSize.SMALL, ink)
     c.text(word, verb, Font.SMALL, ink, bold=True)
-    c.text(below, move, Font.FINE, ink, cut=True)
+    c.text(below, move, Font.CAPTION, ink, cut=True)

@@ -171,7 +171,7 @@ def _explain(c: Canvas, rect: Rect, text: str, icon: str = "phone") -> None:
 
 def _code(c: Canvas, rect: Rect, title: str, content: str, caption: str) -> None:
     c.box(rect, theme.CARD, Control.RADIUS)
-    head, rest = rect.inset(Gap.NORMAL).split_top(30, Gap.TIGHT)
+    head, rest = rect.inset(Gap.HAIR, Gap.NORMAL).split_top(30, Gap.TIGHT)
     foot, rest = rest.split_bottom(46, Gap.TIGHT)
     c.text(head, title, Font.LEAD, bold=True, align="centre")
     c.picture(rest, _qr_pixels(content))

@@ -162,7 +162,7 @@ class ReviewPage(Page):
 
 def _draw_rank(c: Canvas, x: float, y: float, rank: int, size: float = 22) -> None:
     c.disc(x, y, size, theme.WARN)
-    c.label(x, y, str(rank), size * 0.64, theme.INK)
+    c.label(x, y, str(rank), max(Font.CAPTION, size * 0.64), theme.INK)
 
 
 def _draw_forecast(c: Canvas, rect: Rect, review: Review, listed: int) -> None:

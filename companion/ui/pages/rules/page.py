@@ -103,7 +103,7 @@ def _draw_figure(c: Canvas, rect: Rect, key: str) -> Rect:
 
 def _draw_points(c: Canvas, rect: Rect, points: Sequence[tuple[str, str]]) -> None:
     """Write all points in the largest size at which they fit."""
-    for size in range(Font.LEAD, Font.FINE - 1, -1):
+    for size in range(Font.LEAD, Font.CAPTION - 1, -1):
         lines = [len(fonts.wrap(text, rect.w - _INDENT, size)) for _sign, text in points]
         heights = [max(_SIGN, count * size * LEADING) for count in lines]
         gap = (rect.h - sum(heights)) / len(points)
