@@ -89,10 +89,8 @@ def _decoded(data: bytes) -> str:
     if b"\0" in data or FORMAT.encode() not in data.lower():
         raise RecordError("not a record: the file is binary")
     up_to_first_fault = data.decode(errors="replace").partition("\ufffd")[0]
-    raise RecordError(
-        "the text is not UTF-8, but perhaps Windows-1252; save the file as UTF-8",
-        len(_LINE_END.split(up_to_first_fault)),
-    )
+    line = len(_LINE_END.split(up_to_first_fault))
+    raise RecordError("the text is not UTF-8, but perhaps Windows-1252; save the file as UTF-8", line)
 
 
 class _Reading:

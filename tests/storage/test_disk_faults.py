@@ -13,6 +13,7 @@ import pytest
 from companion.storage import database, faults
 from companion.storage.files import GAMES
 from companion.storage.health import check_storage
+from tests.storage import two_faults
 from tests.storage.games import game, ids, run, store
 
 PRIVATE_MOUNTS = ("unshare", "--map-root-user", "--mount") if os.getuid() else ("unshare", "--mount")
@@ -88,6 +89,42 @@ assert not check_storage(data)[0]
 assert library.retry() and library.trouble is None and library.notice is None
 library.close()
 assert GameStore(data).load("a") == game("a", events=6)
+""")
+
+
+@pytest.mark.slow
+def test_any_two_faults_on_a_sound_disk(tmp_path):
+    two_faults.make_sources(tmp_path)
+    two_faults.check_all(tmp_path, tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("spoil", "mend", "trouble"),
+    [
+        ("fill_disk", "(folder / 'filler').unlink", "FULL"),
+        ("lambda: mount('remount,ro')", "lambda: mount('remount,rw')", "UNWRITABLE"),
+    ],
+    ids=["full", "read-only"],
+)
+def test_any_two_faults_on_a_bad_disk(on_small_disk, spoil, mend, trouble):
+    on_small_disk(f"""
+import tempfile
+from tests.storage import two_faults
+with tempfile.TemporaryDirectory() as sources:
+    two_faults.make_sources(Path(sources))
+    two_faults.check_all(Path(sources), folder, {spoil}, {mend}, faults.{trouble})
+""")
+
+
+def test_a_first_start_on_a_full_disk_is_not_taken_for_damage(on_small_disk):
+    on_small_disk("""
+data.mkdir()
+fill_disk()
+library = GameStore(data)
+assert not library.save(game("a")) and not library.retry() and library.trouble == faults.FULL
+(folder / "filler").unlink()
+assert library.retry() and ids(library) == ["a"] and library.notice is None, library.notice
 """)
 
 
