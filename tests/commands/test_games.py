@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
+import platformdirs
 import pytest
 
 from companion.cli import main
@@ -59,10 +60,21 @@ def test_the_list(box):
     assert (first["id"], first["totals"], first["winners"]) == ("a", [63, 75], [2])
 
 
-def test_no_games_is_no_error_and_makes_no_folder(box):
-    assert box.games("list") == (0, "", f"No games in {box.data}.\n")
-    assert box.exported() == {}
+def test_no_games_yet_is_no_error_and_makes_no_folder(box, monkeypatch):
+    monkeypatch.setattr(platformdirs, "user_data_path", lambda *_, **__: box.data)
+    assert main(["games", "list"]) == 0
+    assert box.capsys.readouterr() == ("", f"No games in {box.data}.\n")
     assert not box.data.exists()
+    box.data.mkdir()
+    assert box.exported() == {}
+    assert not list(box.data.iterdir())
+
+
+def test_a_mistyped_data_folder_is_refused_by_those_that_only_read(box):
+    refusal = (2, "", f"clever-companion: {box.data}: there is no such folder\n")
+    assert box.games("list") == box.games("export", "--out", box.folder / "out") == refusal
+    assert main(["games", "--data", str(box.data), "list"]) == 2
+    assert not list(box.folder.iterdir())
 
 
 def test_the_data_folder_may_stand_before_the_action(box):
@@ -129,7 +141,7 @@ def test_one_bad_record_imports_nothing(box):
     status, out, errors = box.games("import", good, bad)
     assert (status, out) == (2, "")
     assert errors == f"clever-companion: {bad}: line 5: Pick a die or pass first (nothing was imported)\n"
-    assert box.exported() == {}
+    assert not box.data.exists()
 
 
 def test_the_commands_work_beside_the_app_and_import_no_kivy(box, opened):
@@ -155,7 +167,11 @@ def test_damage_is_left_to_a_running_app(box, opened):
     with closing(sqlite3.connect(box.data / GAMES)) as connection, connection:
         connection.execute("UPDATE games SET summary = x'00'")
     opened(box.data)
-    status, _, errors = box.games("list")
+    status, out, errors = box.games("list")
+    assert (status, out[:2]) == (0, "a ")
+    assert errors.endswith("are left as they are.\n")
+    assert not list(box.data.glob("*damaged*"))
+    status, _, errors = box.games("import", box.file(game("a")))
     assert status == 2
     assert errors.endswith("close the app and try again\n")
 
@@ -178,5 +194,6 @@ def test_a_folder_that_cannot_be_used_gets_one_line(box, action, cause):
 
 def test_export_onto_a_file_leaves_it_alone(box):
     mine = box.file("mine")
+    box.data.mkdir()
     assert box.games("export", "--out", mine) == (2, "", f"clever-companion: {mine}: not a folder\n")
     assert mine.read_text() == "mine"

@@ -1,6 +1,7 @@
 """The `replay` command, and the bad input that it shares with `games import`."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -118,3 +119,29 @@ def test_replay_imports_neither_kivy_nor_opencv(record):
     script += "assert main() == 0 and not {'kivy', 'cv2'} & set(sys.modules)"
     done = subprocess.run([sys.executable, "-c", script, "replay", record], cwd=ROOT, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ('-m companion replay "$1" >/dev/full', "No space left on device"),
+        ('-u -m companion replay "$1" >/dev/full', "No space left on device"),
+        ("-m companion --help >/dev/full", "No space left on device"),
+        ('-m companion replay "$1" >&-', "it is closed"),
+    ],
+)
+def test_an_unwritable_output_gets_one_line(record, words, cause):
+    command = ["sh", "-c", f'"$0" {words}', sys.executable, record]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.stderr == f"clever-companion: standard output can't be written to: {cause}\n"
+    assert done.returncode == 2
+
+
+def test_a_reader_that_has_left_gets_no_complaint(record):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "companion", "replay", record]
+    done = subprocess.run(command, cwd=ROOT, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")

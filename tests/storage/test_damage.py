@@ -1,15 +1,20 @@
 """Files that are damaged, missing, stale or from a newer version."""
 
+import errno
+import io
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 from random import Random
 
 import pytest
 
-from companion.storage import faults
+from companion.cli import main
+from companion.storage import database, faults, files, pages
 from companion.storage.files import BACKUP, GAMES
 from companion.storage.health import check_storage
+from tests.shared_data import SHARED, needs
 from tests.storage.games import game, ids, run, store
 
 PAGE = 4096
@@ -23,6 +28,7 @@ HARM = {
     "schema garbled": lambda data: data.replace(b"CREATE TABLE games", b"CREATE \xffABLE games"),
     "a letter of a name": lambda data: data.replace(b"player Ann", b"player Anm"),
     "the game to resume": lambda data: data.replace(b"currentb", b"currenta"),
+    "an id that is no text": lambda data: data.replace(b"currentb", b"\xffurrentb"),
     "a summary": lambda data: data.replace(b'["Ann"]', b'{"Ann"]'),
 }
 
@@ -162,7 +168,7 @@ def test_games_brought_from_another_box_do_not_overwrite_the_backup(tmp_path, op
     shutil.copy(tmp_path / "other" / GAMES, tmp_path)
     library = opened()
     assert library.back_up()
-    assert ids(library) == ["there"]
+    assert (ids(library), library.notice) == (["there"], faults.NEW_BACKUP)
     assert (tmp_path / "backup-damaged-1.sqlite").read_bytes() == backed_up
 
 
@@ -171,6 +177,7 @@ def test_a_folder_deleted_in_mid_game_is_made_again(tmp_path, opened):
     library.save(game("a", events=5))
     shutil.rmtree(tmp_path / "data")
     assert library.save(game("a", events=6))
+    assert library.notice == faults.SALVAGED
     library.close()
     assert opened(tmp_path / "data").load("a") == game("a", events=6)
 
@@ -204,3 +211,129 @@ def test_a_newer_backup_is_left_untouched(tmp_path):
     before = (tmp_path / BACKUP).read_bytes()
     store(tmp_path, game("b"))
     assert (tmp_path / BACKUP).read_bytes() == before
+
+
+def flipped(at, bit):
+    return lambda data: data[:at] + bytes([data[at] ^ 1 << bit]) + data[at + 1 :]
+
+
+@pytest.mark.parametrize("name", [GAMES, BACKUP])
+@pytest.mark.parametrize(
+    ("at", "bit"), [(63, 0), (63, 1), (63, 2), (63, 7), (62, 0), (60, 6), (60, 7), (18, 2), (19, 2), (47, 3)]
+)
+def test_a_flipped_bit_in_any_version_field_is_damage(tmp_path, opened, name, at, bit):
+    store(tmp_path, game("a", events=5))
+    harm(tmp_path / name, flipped(at, bit))
+    ok, detail = check_storage(tmp_path)
+    assert (ok, detail.count("is damaged")) == (False, 1)
+    assert detail.startswith(f"{tmp_path / name} is damaged")
+    library = opened()
+    assert library.save(game("b", events=5))
+    assert library.back_up()
+    assert ids(library) == ["b", "a"]
+    assert library.notice == (faults.RESTORED if name == GAMES else faults.NEW_BACKUP)
+    assert check_storage(tmp_path)[0]
+
+
+def test_a_version_that_one_bit_could_give_is_newer_if_its_schema_is(tmp_path, opened):
+    store(tmp_path, game("a", events=5))
+    sql(tmp_path / GAMES, "ALTER TABLE games ADD COLUMN stars")
+    sql(tmp_path / GAMES, f"PRAGMA user_version = {database.VERSION ^ 4}")
+    assert opened().trouble == faults.NEWER
+    assert not list(tmp_path.glob("*damaged*"))
+
+
+@pytest.mark.parametrize("how", HARM)
+def test_the_check_names_a_bad_backup(tmp_path, how):
+    store(tmp_path, game("a", events=5), game("b", events=5))
+    harmed = harm(tmp_path / BACKUP, HARM[how])
+    ok, detail = check_storage(tmp_path)
+    assert (ok, GAMES in detail, (tmp_path / BACKUP).read_bytes()) == (False, False, harmed)
+    assert detail.startswith(f"{tmp_path / BACKUP} is damaged")
+
+
+def test_without_a_backup_a_wiped_page_costs_only_the_games_on_it(tmp_path, opened):
+    records = {name: game(name, ("Ann", "Bo", "Cy", "Di")) for name in "abc"}  # each overflows its page
+    store(tmp_path / "sound", *records.values())
+    (tmp_path / "sound" / BACKUP).unlink()
+    data = (tmp_path / "sound" / GAMES).read_bytes()
+    for at in range(0, len(data), PAGE):
+        folder = shutil.copytree(tmp_path / "sound", tmp_path / str(at))
+        harm(folder / GAMES, lambda data, at=at: data[:at] + bytes(PAGE) + data[at + PAGE :])
+        library = opened(folder)
+        library.back_up(thorough=True)
+        lost = max(data[at : at + PAGE].count(b"clever-cubed 1"), b"throw" in data[at : at + PAGE])
+        assert (library.count(), library.notice) == (3 - lost, faults.SALVAGED)
+        assert all(library.load(name) == records[name] for name in ids(library))
+
+
+def test_a_game_that_the_backup_never_had_is_told_as_lost(tmp_path, opened):
+    store(tmp_path, game("a", events=5))
+    earlier = (tmp_path / BACKUP).read_bytes()
+    store(tmp_path, game("b", ("Olga",), events=5))
+    (tmp_path / BACKUP).write_bytes(earlier)
+    harm(tmp_path / GAMES, lambda data: data.replace(b"player Olga", b"player Alga"))
+    library = opened()
+    assert (library.current(), ids(library), library.notice) == (None, ["a"], faults.SALVAGED)
+
+
+def test_a_block_that_the_card_cannot_read_costs_only_that_block(tmp_path, monkeypatch):
+    class Failing(io.BytesIO):
+        def read(self, count):
+            if self.tell() == 0:
+                raise OSError(errno.EIO, "Input/output error")
+            return super().read(count)
+
+    store(tmp_path, game("a", events=5))
+    rows = list(pages.Pages(tmp_path / GAMES).rows())
+    assert ("a", str(game("a", events=5)).encode()) in rows
+    data = {tmp_path / GAMES: (tmp_path / GAMES).read_bytes()}
+    monkeypatch.setattr(Path, "open", lambda path, *_, **__: Failing(data.get(path, b"")))
+    assert list(pages.Pages(tmp_path / GAMES).rows()) == rows
+
+
+@pytest.mark.parametrize("renames", range(1, 9))
+def test_a_power_cut_while_restoring_loses_nothing(tmp_path, opened, monkeypatch, renames):
+    store(tmp_path, game("a", events=5))
+    (tmp_path / BACKUP).unlink()
+    harm(tmp_path / GAMES, HARM["header wiped"])
+    left = iter(range(renames - 1))
+
+    def until_the_cut(move):
+        def moved(*paths):
+            if next(left, None) is None:
+                raise KeyboardInterrupt
+            return move(*paths)
+
+        return moved
+
+    with monkeypatch.context() as patch:
+        for name in ("rename", "replace"):
+            patch.setattr(Path, name, until_the_cut(getattr(Path, name)))
+        assert main(["games", "list", "--data", str(tmp_path)]) == 130
+    library = opened()
+    assert (library.load("a"), library.notice) == (game("a", events=5), faults.SALVAGED)
+    assert not (tmp_path / files.RESTORED).exists()
+
+
+@pytest.mark.slow
+def test_a_log_is_sound_after_every_write_and_read_as_sqlite_reads_it(tmp_path, opened):
+    library, salts = opened(tmp_path / "data"), set()
+    for events in range(70):
+        library.save(game("a", ("Ann", "Bo"), events))
+        copy = shutil.copytree(tmp_path / "data", tmp_path / "copy")
+        salts.add((copy / f"{GAMES}-wal").read_bytes()[16:24])
+        read = pages.Pages(copy / GAMES)
+        assert not read.log.damaged
+        with closing(sqlite3.connect(copy / GAMES)) as connection:
+            assert read.image()[100:] == connection.serialize()[100:]
+        shutil.rmtree(copy)
+    assert len(salts) > 1  # the log has started over, with old frames behind the new ones
+
+
+@needs("cases")
+def test_a_real_cut_in_a_backup_that_left_the_games_empty(tmp_path, opened):
+    for path in (SHARED / "cases" / "power-cut-in-backup").iterdir():
+        shutil.copyfile(path, tmp_path / path.name)
+    library = opened()
+    assert (library.count(), library.notice) == (21, faults.RESTORED)

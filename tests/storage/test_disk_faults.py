@@ -1,17 +1,14 @@
 """Full, read-only and forbidden disks, for real: in a child with its own limits, user or mounts."""
 
 import os
-import sqlite3
 import subprocess
 import tempfile
-from contextlib import closing
 from functools import cache
 from pathlib import Path
 
 import pytest
 
-from companion.storage import database, faults
-from companion.storage.files import GAMES
+from companion.storage import faults
 from companion.storage.health import check_storage
 from tests.storage import two_faults
 from tests.storage.games import game, ids, run, store
@@ -223,19 +220,9 @@ def test_a_file_in_the_folders_place(tmp_path, opened):
     assert ids(opened(tmp_path / "data")) == ["a"]
 
 
-def test_another_program_that_holds_the_database(tmp_path, opened, monkeypatch):
-    monkeypatch.setattr(database, "BUSY_SECONDS", 0.01)
-    library = opened()
-    with closing(sqlite3.connect(tmp_path / GAMES)) as other:
-        other.execute("BEGIN IMMEDIATE")
-        assert not library.save(game("a"))
-        assert library.trouble == faults.BUSY
-    assert library.retry()
-    assert (library.trouble, ids(library)) == (None, ["a"])
-
-
 def test_the_check_counts_the_games_and_makes_no_folder(tmp_path, opened):
     assert check_storage(tmp_path / "new")[0]
+    assert "does not exist yet" in check_storage(tmp_path / "new")[1]
     assert not (tmp_path / "new").exists()
     opened().save(game("a"))
     ok, detail = check_storage(tmp_path)

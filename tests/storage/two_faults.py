@@ -134,7 +134,7 @@ def check_all(sources, disk, spoil=lambda: None, mend=lambda: None, trouble=None
             damaged = False
         expected = records(in_backup | in_database)
         notice = None if not damaged else faults.RESTORED if sound_backup else faults.SALVAGED
-        for check in (check_export, check_app):
+        for check in (check_export, check_app) if trouble else (check_export, check_app, check_doctor):
             data = shutil.copytree(sources / start, disk / "data")
             harm(data, sources)
             harm_backup(data / BACKUP)
@@ -159,10 +159,13 @@ def check_export(data, expected, notice, out, mend, trouble):
     mend()
 
 
+def check_doctor(data, expected, notice, out, mend, trouble):
+    assert (f"{GAMES} is damaged" in check_storage(data)[1]) == bool(notice)
+    check_export(data, expected, notice, out, mend, trouble)  # looking has wiped out no trace
+
+
 def check_app(data, expected, notice, out, mend, trouble):
     played = records({"later": 3})
-    if notice and not trouble:
-        assert f"{GAMES} is damaged" in check_storage(data)[1]
     with closing(GameStore(data)) as library:
         assert held(library) == expected
         assert library.notice == notice, library.notice
