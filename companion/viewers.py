@@ -9,6 +9,7 @@ from companion.app import App
 from companion.services.network import NetworkService
 from companion.table.role import Role
 from companion.ui import routes
+from companion.ui.announcer import Announcer
 from companion.ui.language import ScreenLanguage
 from companion.ui.navigation import Navigator, Page
 from companion.ui.pages.archive.bests import BestsPage
@@ -20,6 +21,7 @@ from companion.ui.pages.box.settings import SettingsPage
 from companion.ui.pages.game.banner import Banners
 from companion.ui.pages.game.camera import CameraPage
 from companion.ui.pages.game.correction import CorrectionPage
+from companion.ui.pages.game.entry_correction import EntryCorrectionPage
 from companion.ui.pages.game.log import LogPage
 from companion.ui.pages.game.page import GamePage
 from companion.ui.pages.game.players import PlayersPage
@@ -50,7 +52,8 @@ def new_viewer(
 ) -> Viewer:
     """Return the viewer for one screen: the touchscreen, unless it has a phone's role."""
     pages = _Pages(app, role or Role(), phone)
-    return Viewer(app.loop, pages.nav, pages.view, pages.language, app.notices, clock)
+    announcer = Announcer(pages.nav, app.table, pages.view.role, app.notices)
+    return Viewer(app.loop, pages.nav, pages.view, pages.language, announcer, clock)
 
 
 def admit_phones(
@@ -115,6 +118,8 @@ class _Pages:
                 return LogPage(nav, table, role)
             case routes.Correction(index):
                 return CorrectionPage(nav, table, role, app.learning, index)
+            case routes.EntryCorrection(index):
+                return EntryCorrectionPage(nav, table, role, index)
             case routes.Camera():
                 return CameraPage(nav, app.camera, app.throw)
             case routes.Rules():

@@ -51,7 +51,7 @@ class Watchdog:
         limit = environment.get("WATCHDOG_USEC", "")
         self._interval = int(limit) / 1e6 / 4 if limit.isdecimal() else None
         self._clock = clock
-        self._fed = -math.inf
+        self._fed = math.inf  # a feed before `ready` would arm the watchdog against a slow start
 
     @property
     def supervised(self) -> bool:
@@ -61,6 +61,7 @@ class Watchdog:
     def ready(self) -> None:
         """Say that the first screen is up."""
         self._send(b"READY=1")
+        self._fed = -math.inf
 
     def feed(self) -> None:
         """Call this from the screen's own loop, every second or more often: a frozen screen must starve."""

@@ -39,3 +39,15 @@ def next_throw_is_passive(game: Game) -> bool:
 def declining(game: Game, seat: int) -> Move | None:
     """Return the move by which a seat does nothing. An open "?" has none."""
     return next((move for move in game.legal_moves(seat) if not move.mark and move.kind != "reroll"), None)
+
+
+def moved_dice(before: Game, after: Game) -> tuple[Die, ...]:
+    """Return the dice that lie in another place: in hand, on a die field or on the platter."""
+    return tuple(die for die in DICE if _place(before, die) != _place(after, die))
+
+
+def _place(game: Game, die: Die) -> int | str:
+    dice = game.dice
+    if die in dice.fields:
+        return dice.fields.index(die)
+    return "platter" if die in dice.platter else "hand"

@@ -1,72 +1,42 @@
-"""Every way in which the game on the table can change: who may do it, and what comes of it.
+"""The changes that take a game forward, or put another on the table. `going_back.py` has the others."""
 
-`Table.submit` is the only one to call these methods.
-"""
-
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 from companion.rules import Event, Move, Record
 from companion.storage import metadata
 from companion.table import news
+from companion.table.bulletin import Bulletin
+from companion.table.change import Change, TableState
 from companion.table.news import News
-from companion.table.revisions import UndoPlan
 from companion.table.role import Role
 from companion.table.timeline import Timeline
 
 
 @dataclass(frozen=True)
-class TableState:
-    """The game on the table, with what can be brought back in it."""
-
-    timeline: Timeline | None = None
-    undone: tuple[UndoPlan, ...] = ()  # redo takes the last
-    uncorrected: Timeline | None = None  # the game before a correction, until the next choice
-
-    @property
-    def playing(self) -> Timeline:
-        """The game, for those who know that there is one."""
-        if self.timeline is None:
-            raise LookupError("no game is on the table")
-        return self.timeline
-
-
-class Change(ABC):
-    """One change to the table."""
-
-    needs_game: ClassVar[bool] = True
-    onward: ClassVar[bool] = False  # whether all the events so far stay
-
-    @abstractmethod
-    def allowed(self, role: Role, state: TableState) -> bool:
-        """Tell whether a role may make this change now."""
-
-    @abstractmethod
-    def applied(self, state: TableState) -> TableState:
-        """Return the state after it, before any forced move."""
-
-    def news(self, before: TableState, after: TableState, earlier: News) -> News:
-        """Return what to tell. `after` includes the forced moves."""
-        return News()
-
-
-@dataclass(frozen=True)
 class TakeUp(Change):
-    """A game, new or stored, is put on the table. An unfinished one is put aside for it."""
+    """A game, new or stored, is put on the table. A phone names the running game that it `replaces`."""
 
     record: Record
+    replaces: str | None = None
     needs_game = False
 
     def allowed(self, role: Role, state: TableState) -> bool:
-        # Whoever finds no game to sit down at may start one.
-        return not role.watches or state.timeline is None or state.timeline.game.over
+        if role.is_box or state.timeline is None or state.timeline.game.over:
+            return True  # whoever finds no game to sit down at may start one
+        return not role.watches and self.replaces == state.timeline.id
 
-    def applied(self, state: TableState) -> TableState:
+    def applied(self, role: Role, state: TableState) -> TableState:
         return TableState(Timeline.of(self.record))
 
     def news(self, before: TableState, after: TableState, earlier: News) -> News:
-        return news.of_fresh_start(after.playing, corrected=False)
+        return news.of_fresh_start(after.playing)
+
+    def bulletin(self, role: Role, before: TableState) -> Bulletin | None:
+        running = before.timeline
+        if running is None or running.game.over or running.id == metadata.game_id(self.record):
+            return None
+        return Bulletin.of("replaced", role.seats, running, None)
 
 
 class Clear(Change):
@@ -77,7 +47,7 @@ class Clear(Change):
     def allowed(self, role: Role, state: TableState) -> bool:
         return role.is_box
 
-    def applied(self, state: TableState) -> TableState:
+    def applied(self, role: Role, state: TableState) -> TableState:
         return TableState()
 
 
@@ -96,7 +66,7 @@ class Play(Change):
             for event in self.events
         )
 
-    def applied(self, state: TableState) -> TableState:
+    def applied(self, role: Role, state: TableState) -> TableState:
         timeline = state.playing
         for event in self.events:
             timeline = timeline.then(event)
@@ -110,72 +80,13 @@ class Play(Change):
         return news.of_play(after.playing, len(before.playing.events), earlier)
 
 
-@dataclass(frozen=True)
-class Undo(Change):
-    """A choice is taken back, as planned and shown."""
-
-    plan: UndoPlan
-
-    def allowed(self, role: Role, state: TableState) -> bool:
-        plan, timeline = self.plan, state.playing
-        is_current = plan.before.events == timeline.events
-        return is_current and role.plays(timeline.seat_of(plan.index)) and role.may_undo(timeline)
-
-    def applied(self, state: TableState) -> TableState:
-        return TableState(self.plan.after.with_metadata(state.playing.record), (*state.undone, self.plan))
-
-    def news(self, before: TableState, after: TableState, earlier: News) -> News:
-        return news.of_undo(self.plan)
-
-
-class Redo(Change):
-    """What was undone last is brought back."""
-
-    def allowed(self, role: Role, state: TableState) -> bool:
-        return bool(state.undone) and role.plays(state.undone[-1].seat)
-
-    def applied(self, state: TableState) -> TableState:
-        return TableState(state.undone[-1].before.with_metadata(state.playing.record), state.undone[:-1])
-
-    def news(self, before: TableState, after: TableState, earlier: News) -> News:
-        return news.of_play(before.undone[-1].before, before.undone[-1].index)
-
-
-@dataclass(frozen=True)
-class Correct(Change):
-    """The throw at `index` is corrected, which turns the game `before` into the game `after`."""
-
-    before: Timeline
-    index: int
-    after: Timeline
-
-    def allowed(self, role: Role, state: TableState) -> bool:
-        return self.before.events == state.playing.events and role.may_correct(state.playing, self.index)
-
-    def applied(self, state: TableState) -> TableState:
-        return TableState(self.after.with_metadata(state.playing.record), uncorrected=state.playing)
-
-    def news(self, before: TableState, after: TableState, earlier: News) -> News:
-        return news.of_fresh_start(after.playing, corrected=True)
-
-
-class Uncorrect(Change):
-    """A correction is taken back, with all that it changed."""
-
-    def allowed(self, role: Role, state: TableState) -> bool:
-        return state.uncorrected is not None and role.may_throw(state.playing)
-
-    def applied(self, state: TableState) -> TableState:
-        return TableState((state.uncorrected or state.playing).with_metadata(state.playing.record))
-
-
 class _MetadataChange(Change):
     onward = True
 
     @abstractmethod
     def changed(self, record: Record) -> Record: ...
 
-    def applied(self, state: TableState) -> TableState:
+    def applied(self, role: Role, state: TableState) -> TableState:
         timeline = state.playing.with_metadata(self.changed(state.playing.record))
         return TableState(timeline) if timeline.forced_event() else replace(state, timeline=timeline)
 

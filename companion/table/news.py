@@ -3,17 +3,18 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from companion.rules import DICE, Die, Game, Move
-from companion.rules.outlook import turn_of
-from companion.table.revisions import UndoPlan
+from companion.rules import Die, Move, Throw
+from companion.rules.outlook import moved_dice, turn_of
+from companion.table.correction import Correction
 from companion.table.timeline import Timeline
+from companion.table.undo import UndoPlan
 
 
 @dataclass(frozen=True)
 class News:
     """The latest change, as far as the players need to notice it."""
 
-    kind: Literal["played", "undone", "corrected"] | None = None
+    kind: Literal["played", "undone", "corrected", "changed"] | None = None
     timeline: Timeline | None = None  # the game that `first` counts in
     first: int = 0  # the event that the telling starts with
     fresh_from: int | None = None  # the entries from this event on are ringed
@@ -29,7 +30,7 @@ def of_play(timeline: Timeline, first: int, earlier: News | None = None) -> News
         elif event.kind in ("match", "bonus"):
             fresh_from = earlier.fresh_from
     before, after = timeline.states[fresh_from], timeline.game
-    moved = _moved(before, after) if turn_of(before) == turn_of(after) else ()
+    moved = moved_dice(before, after) if turn_of(before) == turn_of(after) else ()
     return News("played", timeline, first, fresh_from, moved)
 
 
@@ -37,22 +38,19 @@ def of_undo(plan: UndoPlan) -> News:
     """Return the news of an undo, with the dice that have to be laid back."""
     before, after = plan.before.game, plan.after.game
     return News(
-        "undone", plan.before, plan.index, moved=_moved(before, after) if any(after.dice.numbers) else ()
+        "undone", plan.before, plan.index, moved=moved_dice(before, after) if any(after.dice.numbers) else ()
     )
 
 
-def of_fresh_start(timeline: Timeline, *, corrected: bool) -> News:
+def of_correction(plan: Correction, after: Timeline) -> News:
+    """Return the news of a correction, with the dice that have to be moved if their turn is still open."""
+    end, is_open = len(after.events), turn_of(plan.turn_after) == turn_of(after.game)
+    kind: Literal["corrected", "changed"] = (
+        "corrected" if isinstance(plan.before.events[plan.index], Throw) else "changed"
+    )
+    return News(kind, after, end, end, plan.moved if is_open else ())
+
+
+def of_fresh_start(timeline: Timeline) -> News:
     """Return the news of a game that goes on from here, with nothing ringed so far."""
-    end = len(timeline.events)
-    return News("corrected" if corrected else None, timeline, end, end)
-
-
-def _moved(before: Game, after: Game) -> tuple[Die, ...]:
-    return tuple(die for die in DICE if _place(before, die) != _place(after, die))
-
-
-def _place(game: Game, die: Die) -> int | str:
-    dice = game.dice
-    if die in dice.fields:
-        return dice.fields.index(die)
-    return "platter" if die in dice.platter else "hand"
+    return News(None, timeline, len(timeline.events), len(timeline.events))

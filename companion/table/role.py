@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from companion.rules import Throw
 from companion.rules.outlook import turn_of
-from companion.table.revisions import last_choice
 from companion.table.timeline import Timeline
+from companion.table.undo import last_choice
 
 
 @dataclass
@@ -37,24 +38,28 @@ class Role:
     def may_throw(self, timeline: Timeline) -> bool:
         """Tell whether it may give the throw. Any player throws for the computer, and for someone away."""
         thrower = timeline.game.thrower
-        needs_stand_in = thrower in timeline.computer or thrower in timeline.away
-        return self.plays(thrower) or (needs_stand_in and not self.watches)
+        return self.plays(thrower) or (timeline.needs_stand_in(thrower) and not self.watches)
+
+    def owns(self, timeline: Timeline, index: int) -> bool:
+        """Tell whether an event is this role's to take back."""
+        return self.seats is None or any(timeline.is_for(seat, index) for seat in self.seats)
 
     def may_correct(self, timeline: Timeline, index: int) -> bool:
-        """Tell whether it may correct a throw. A phone corrects only its own of this turn; the box any."""
-        if timeline.is_forced(index):
+        """Tell whether it may correct an event: any player any throw, and everyone their own moves."""
+        event = timeline.events[index]
+        if self.watches or not timeline.is_choice(index):
             return False
-        this_turn = turn_of(timeline.states[index]) == turn_of(timeline.game)
-        return self.is_box or (this_turn and self.may_throw(timeline))
+        return isinstance(event, Throw) or self.plays(event.seat)
 
     def may_undo(self, timeline: Timeline) -> bool:
-        """Tell whether it may undo. A phone's last choice is safe once a later turn has had a throw."""
+        """Tell whether it may undo. A phone can't once another person has acted in a later turn."""
         if self.seats is None:
             return True
         index = last_choice(timeline, min(self.seats)) if self.seats else None
         if index is None:
             return False
-        return len({turn_of(state) for state in timeline.states[index:-1]}) == 1
+        turn, later = turn_of(timeline.states[index]), range(index + 1, len(timeline.events))
+        return not any(turn_of(timeline.states[i]) != turn and timeline.is_choice(i) for i in later)
 
 
 BOX = Role()

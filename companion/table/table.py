@@ -8,11 +8,15 @@ from functools import partial
 from companion.runtime.event_loop import EventLoop, Job
 from companion.runtime.worker import Worker
 from companion.storage.store import GameStore, NoSuchGame
-from companion.table.changes import Change, TableState, TakeUp
+from companion.table.bulletin import Bulletin
+from companion.table.change import Change, TableState
+from companion.table.changes import TakeUp
+from companion.table.going_back import Agree
 from companion.table.news import News
 from companion.table.role import BOX, Role
 from companion.table.timeline import Timeline
 
+_BULLETINS_KEPT = 8  # for phones that are out of reach
 _RETRY_EVERY = 3.0  # seconds between attempts to save on a full disk
 
 
@@ -30,6 +34,8 @@ class Table:
         self.state, self.news = TableState(), News()
         self.listeners: list[Callable[[bool], object]] = []  # each hears whether a change only added events
         self.on_phones: frozenset[int] = frozenset()  # the seats whose sheet is in their player's hand
+        self.bulletins_so_far = 0
+        self._bulletins: deque[Bulletin] = deque(maxlen=_BULLETINS_KEPT)
         self._store, self._loop = store, loop
         self._saver = Worker(loop, "saving")
         self._unsaved: deque[tuple[TableState, News]] = deque()
@@ -72,11 +78,19 @@ class Table:
         if not self.allows(role, change):
             raise NotAllowed(type(change).__name__)
         before, earlier_news = self._latest
-        after = change.applied(before)
+        after = change.applied(role, before)
         after = replace(after, timeline=after.timeline and after.timeline.with_forced_moves())
+        bulletins = [change.bulletin(role, before)]
+        if before.proposal and not isinstance(change, Agree) and not after.is_at(before.playing):
+            after = replace(after, proposal=None)
+            bulletins.append(Bulletin("lapsed", None, "", before.proposal.maker))
         self._unsaved.append((after, change.news(before, after, earlier_news)))
-        show = partial(self._show, change.onward)
+        show = partial(self._show, change.onward, [bulletin for bulletin in bulletins if bulletin])
         self._saver.do(partial(self._save, before.timeline, after.timeline), show, show)
+
+    def bulletins_since(self, count: int) -> list[Bulletin]:
+        """Return those that came after the first so many, oldest first."""
+        return list(self._bulletins)[max(0, len(self._bulletins) - (self.bulletins_so_far - count)) :]
 
     def when_saved(self, job: Job, *, quiet: bool = False) -> None:
         """Do a job once every change so far is shown, so that it acts on what the players see."""
@@ -109,8 +123,10 @@ class Table:
         if after is None or before is None or after.id != before.id:
             self._store.set_current(after.id if after else None)
 
-    def _show(self, onward: bool, error: Exception | None) -> None:
+    def _show(self, onward: bool, bulletins: list[Bulletin], error: Exception | None) -> None:
         self.state, self.news = self._unsaved.popleft()
+        self._bulletins += bulletins
+        self.bulletins_so_far += len(bulletins)
         self._loop.changed()
         for listener in self.listeners:
             self.when_saved(partial(listener, onward))

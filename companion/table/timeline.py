@@ -65,14 +65,23 @@ class Timeline:
         """Return whose event this is. A throw is the active player's."""
         return seat_of(self.states[index], self.events[index])
 
+    def is_for(self, seat: int, index: int) -> bool:
+        """Tell whether an event is a seat's. A throw for the computer or for someone away is everybody's."""
+        owner = self.seat_of(index)
+        return owner == seat or (isinstance(self.events[index], Throw) and self.needs_stand_in(owner))
+
+    def needs_stand_in(self, seat: int) -> bool:
+        """Tell whether somebody else throws for a seat."""
+        return seat in self.computer or seat in self.away
+
     def is_forced(self, index: int) -> bool:
         """Tell whether an event played itself."""
         event, before = self.events[index], self.states[index]
         if isinstance(event, Throw):
-            return before.active in self.away and event == _repeated(before)
+            return before.active in self.away and event == repeated_throw(before)
         if len(before.legal_moves(event.seat)) == 1:
             return True
-        return event.seat in self.away and event == _absent_move(before, event.seat)
+        return event.seat in self.away and event == unattended_move(before, event.seat)
 
     def is_choice(self, index: int) -> bool:
         """Tell whether a person brought an event about."""
@@ -92,16 +101,17 @@ class Timeline:
             if len(moves) == 1:
                 return moves[0]
             if seat in self.away:
-                return _absent_move(game, seat)
-        return _repeated(game) if game.active in self.away else None
+                return unattended_move(game, seat)
+        return repeated_throw(game) if game.active in self.away else None
 
 
-def _absent_move(game: Game, seat: int) -> Move:
+def unattended_move(game: Game, seat: int) -> Move:
+    """Return the move for a player who is not there to choose: nothing, or a "?" for the most points."""
     return declining(game, seat) or max(game.legal_moves(seat), key=lambda move: gain(game, move).points)
 
 
-def _repeated(game: Game) -> Throw | None:
-    """Passing moves no die, so one real throw serves for all three of an absent player's."""
+def repeated_throw(game: Game) -> Throw | None:
+    """Return the awaited dice as they lie. An absent player's passes move none, so one throw serves."""
     if not (game.awaited and game.dice.fields):
         return None
     return Throw(tuple((die, game.dice.number(die)) for die in game.awaited))

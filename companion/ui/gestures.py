@@ -4,9 +4,10 @@ from collections.abc import Hashable
 from math import hypot
 from typing import NamedTuple
 
-from companion.ui.scene.shapes import SNAP, Scene, Target
+from companion.ui.scene.shapes import Scene, Target
 
-DOUBLE_TAP = 0.5  # seconds in which a second tap on the spot of a move is the same tap
+DOUBLE_TAP = 0.5  # seconds in which a second tap may be the same tap again
+_FINGER = 32  # how far apart the two may land, in the scene's units: 6 mm
 
 
 class Touch(NamedTuple):
@@ -17,15 +18,22 @@ class Touch(NamedTuple):
     at: float
 
 
+class _Tap(NamedTuple):
+    touch: Touch
+    target: Target
+    scene: Scene
+    moved: bool
+
+
 class Gestures:
     """The finger on one screen. It means nothing if the situation changes under it, or if it taps twice."""
 
     def __init__(self) -> None:
         self._began_under: Hashable = None
-        self._last_move: tuple[Touch, Target] | None = None
+        self._last: _Tap | None = None
 
     def begin(self, scene: Scene, touch: Touch) -> None:
-        self._began_under = None if self._is_double(touch) else scene.stamp
+        self._began_under = None if self.is_double(scene, touch) else scene.stamp
 
     def target(self, scene: Scene, touch: Touch) -> Target | None:
         """Return what the finger means where it is now."""
@@ -36,13 +44,18 @@ class Gestures:
         target, self._began_under = self.target(scene, touch), None
         return target
 
-    def tapped(self, target: Target, touch: Touch, *, moved: bool) -> None:
-        """Hear whether a tap made a move: a second one on its spot would land on whatever comes next."""
-        self._last_move = (touch, target) if moved else None
+    def tapped(self, scene: Scene, target: Target, touch: Touch, *, moved: bool) -> None:
+        """Hear of a tap, and whether it made a move. The same button is then another move."""
+        self._last = _Tap(touch, target, scene, moved)
 
-    def _is_double(self, touch: Touch) -> bool:
-        if self._last_move is None:
+    def is_double(self, scene: Scene, touch: Touch) -> bool:
+        """Tell whether a touch follows a tap so closely that it would hit what that tap has put there."""
+        last = self._last
+        if last is None or touch.at - last.touch.at >= DOUBLE_TAP:
             return False
-        first, target = self._last_move
-        is_near = hypot(touch.x - first.x, touch.y - first.y) < SNAP
-        return touch.at - first.at < DOUBLE_TAP and (is_near or not target.rect.distance(touch.x, touch.y))
+        on_same_target = not last.target.rect.distance(touch.x, touch.y)
+        if not on_same_target and hypot(touch.x - last.touch.x, touch.y - last.touch.y) > _FINGER:
+            return False
+        then, now = (each.target_at(touch.x, touch.y) for each in (last.scene, scene))
+        is_as_before = then and now and then.key == now.key and last.scene.page is scene.page
+        return last.moved or not is_as_before

@@ -37,6 +37,13 @@ class Correction:
     index: int
 
 
+@dataclass(frozen=True)
+class EntryCorrection:
+    """The change of the move at some place in the game on the table."""
+
+    index: int
+
+
 class Camera:
     """The camera's picture, large."""
 
@@ -99,5 +106,5 @@ class Seats:
 
 Route = (
     Welcome | Menu | NewGame | Players | Log | Correction | Camera | Rules | Games | Stepper | Review | Bests
-    | Fairness | SetUp | Settings | Doctor | Phones | Seats
+    | Fairness | SetUp | Settings | Doctor | Phones | Seats | EntryCorrection
 )  # fmt: skip

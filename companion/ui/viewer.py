@@ -4,20 +4,18 @@ from collections.abc import Callable, Hashable
 from functools import partial
 
 from companion.runtime.event_loop import EventLoop, Job
-from companion.services.notices import Notices
 from companion.table.table import NotAllowed
 from companion.text.i18n import _, speaking
+from companion.ui.announcer import Announcer
 from companion.ui.gestures import Gestures, Touch
 from companion.ui.language import ScreenLanguage
 from companion.ui.navigation import Navigator, Page
-from companion.ui.pages.dialog import Dialog
 from companion.ui.pages.game.view import GameView
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.shapes import Scene, Target, units_per_pixel
 
 _REPEATABLE = ("undo", "redo")
-_NOTICES_AT_ONCE = 4
 
 
 class Viewer:
@@ -29,12 +27,12 @@ class Viewer:
         nav: Navigator,
         game: GameView,
         language: ScreenLanguage,
-        notices: Notices,
+        announcer: Announcer,
         clock: Callable[[], float],
     ) -> None:
         self.nav, self.game, self.language, self.role = nav, game, language, game.role
         self.size = (800.0, 480.0)
-        self._loop, self._table, self._notices, self._clock = loop, game.table, notices, clock
+        self._loop, self._table, self._announcer, self._clock = loop, game.table, announcer, clock
         self._gestures = Gestures()
         self._touched: str | None = None
         self._scene: Scene | None = None
@@ -54,10 +52,15 @@ class Viewer:
     def scene(self) -> Scene:
         """Return what to show. It is the same object until something may have changed."""
         if self._scene is None or (self._sources() != self._drawn_from and not self._table.saving):
+            self.catch_up()
             with speaking(self.language.code):
-                self._show_notices()
                 self._scene, self._drawn_from = self._draw(), self._sources()
         return self._scene
+
+    def catch_up(self) -> None:
+        """Open the dialogs that are due. Drawing does this by itself."""
+        with speaking(self.language.code):
+            self._announcer.catch_up()
 
     def touch(self, x: float, y: float) -> None:
         """A finger comes down: preview what is under it."""
@@ -76,16 +79,15 @@ class Viewer:
         """Show a target as touched, for a phone that finds its targets itself."""
         self._touched = key
 
-    def tap(self, key: str, stamp: Hashable) -> None:
+    def tap(self, key: str, stamp: Hashable, spot: tuple[float, float] | None = None) -> None:
         """Do what a target stood for in a scene with this stamp, unless the situation is another by now."""
 
         def tap(at: float) -> None:
             self.preview(None)
             scene = self.scene()
             if (target := scene.target(key)) and scene.stamp == stamp:
-                touch = Touch(target.rect.cx, target.rect.cy, at)
-                self._gestures.begin(scene, touch)
-                if self._gestures.end(scene, touch):
+                touch = Touch(*spot or (target.rect.cx, target.rect.cy), at)
+                if not self._gestures.is_double(scene, touch):
                     self._tap(target, touch)
 
         self._in_turn(partial(tap, self._clock()))
@@ -115,10 +117,6 @@ class Viewer:
         pictures = self.game.camera.pictures if self.role.is_box else 0
         return self._loop.revision, self.nav.revision, self.size, self._touched, pictures
 
-    def _show_notices(self) -> None:
-        if self.role.is_box and (notices := self._notices.take(_NOTICES_AT_ONCE)):
-            self.nav.push(Dialog(self.nav, _("Please note"), "\n".join(notices)))
-
     def _draw(self) -> Scene:
         stack = [self.nav.root(), *self.nav.pages]
         canvas = Canvas(*self.size, self._touched)
@@ -128,7 +126,7 @@ class Viewer:
             canvas.layer(())
             canvas.box(canvas.rect, theme.SHADE, 0)
             stack[-1].draw(canvas)
-        return canvas.scene(self.stamp)
+        return canvas.scene(self.stamp, self.nav.page)
 
     def _in_turn(self, job: Job) -> None:
         """Input waits for a change that is being saved, and so meets the situation that follows from it."""
@@ -150,9 +148,10 @@ class Viewer:
             self._tap(target, touch)
 
     def _tap(self, target: Target, touch: Touch) -> None:
+        scene = self.scene()
         self._act(target.act)
         moved = self._table.saving or self.game.throw.pressed
-        self._gestures.tapped(target, touch, moved=moved and target.key not in _REPEATABLE)
+        self._gestures.tapped(scene, target, touch, moved=moved and target.key not in _REPEATABLE)
 
     def _act(self, act: Job) -> None:
         self.game.message = None

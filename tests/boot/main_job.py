@@ -83,6 +83,7 @@ def _play(machine, player):
 def _resume(machine, player):
     twin = player.twin
     twin.app.settings.change("rotation", 90)
+    twin.put(twin.app.table.playing.record)  # as after a restart, no entry is ringed as new
     machine.await_ready()
     assert player.sees_the_same(FIELD, "menu", save_as="resumed"), "the cross is not on the screen at READY"
     machine.shell("clever-companion games export --out /tmp/games")

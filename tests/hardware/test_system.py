@@ -32,6 +32,7 @@ def test_systemd_hears_ready_and_is_fed_four_times_in_its_limit(tmp_path, monkey
         systemd.settimeout(5)
         now = 0
         watchdog = Watchdog({"NOTIFY_SOCKET": address, "WATCHDOG_USEC": "20000000"}, lambda: now)
+        watchdog.feed()  # too early to count
         watchdog.ready()
         for now in range(20):  # noqa: B007
             watchdog.feed()

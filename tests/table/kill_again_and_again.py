@@ -13,9 +13,10 @@ from companion.app import App
 from companion.coach.chance import fair_throw
 from companion.rules import Setup
 from companion.storage import metadata, store
-from companion.table.changes import Play, TakeUp, Undo
-from companion.table.revisions import plan_undo
+from companion.table.changes import Play, TakeUp
+from companion.table.going_back import Undo
 from companion.table.role import BOX
+from companion.table.undo import plan_undo
 
 
 def play(data, rng, report):

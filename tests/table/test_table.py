@@ -6,21 +6,12 @@ import pytest
 from companion.demo.gallery.stage import Stage
 from companion.rules import IllegalMove, parse_event
 from companion.storage import metadata
-from companion.table.changes import (
-    Clear,
-    Correct,
-    EndGuide,
-    MarkHinted,
-    Play,
-    Redo,
-    SetAway,
-    TakeUp,
-    Uncorrect,
-    Undo,
-)
-from companion.table.revisions import plan_undo
+from companion.table.changes import Clear, EndGuide, MarkHinted, Play, SetAway, TakeUp
+from companion.table.correction import plan_correction
+from companion.table.going_back import Agree, Correct, Redo, Refuse, Uncorrect, Undo
 from companion.table.role import BOX, Role
 from companion.table.table import NotAllowed
+from companion.table.undo import plan_undo
 from companion.ui.pages.game.news_line import news_line
 from tests.table.games import FINAL, FIRST_THROW, lines, timeline
 
@@ -61,7 +52,10 @@ def test_two_picks_in_a_row_are_both_saved(stage):
 def test_an_undo_or_correction_that_was_planned_before_another_move_is_refused(stage):
     stage.put(timeline(3, *FINAL).record)
     table = stage.app.table
-    planned = Undo(plan_undo(table.playing)), Correct(table.playing, 0, table.playing.until(1))
+    planned = (
+        Undo(plan_undo(table.playing)),
+        Correct(plan_correction(table.playing, 0, parse_event(FIRST_THROW))),
+    )
     table.submit(BOX, Play(parse_event(BEN)))
     for change in planned:
         with pytest.raises(NotAllowed):
@@ -74,11 +68,14 @@ def test_an_undo_or_correction_that_was_planned_before_another_move_is_refused(s
         (lambda played: Play(parse_event(BEN)), {None, 2}),
         (lambda played: Play(parse_event("4 pass")), set()),
         (lambda played: Undo(plan_undo(played)), {None, 1}),
-        (lambda played: Correct(played, 0, played.until(1)), {None, 1}),
+        (lambda played: Correct(plan_correction(played, 0, parse_event(FIRST_THROW))), {None, 1, 2, 3}),
         (lambda played: SetAway(3, True), {None, 3}),
         (lambda played: MarkHinted(2), {None, 2}),
         (lambda played: EndGuide(), {None, 1, 2, 3}),
-        (lambda played: TakeUp(timeline(1).record), {None, 1, 2, 3}),
+        (lambda played: TakeUp(timeline(1).record), {None}),
+        (lambda played: TakeUp(timeline(1).record, played.id), {None, 1, 2, 3}),
+        (lambda played: Agree(frozenset({2})), set()),
+        (lambda played: Refuse(), set()),
         (lambda played: Clear(), {None}),
         (lambda played: Redo(), set()),
         (lambda played: Uncorrect(), set()),

@@ -20,7 +20,7 @@ each_language = pytest.mark.parametrize("language", TRANSLATED)
 UPDATE = "run `python -m training.translations`, translate what it lists, and run it again"
 
 # What the gallery shows as data: names, versions, a folder, networks and codes.
-DATA = " ".join(
+DATA = "mtdev generic  ".join(
     [
         *NAMES,
         NAMES[1][1:],  # scrolled, in a narrow field

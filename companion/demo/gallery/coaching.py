@@ -8,6 +8,8 @@ from companion.demo.gallery.stage import Stage
 def shots(stage: Stage) -> Iterator[str]:
     stage.game(1, lambda game: game.round == 4 and len(game.dice.hand) == 6 and game.dice.thrown)
     stage.tap("hint")
+    yield "hint-first"
+    stage.tap("answer:1")
     yield "hint"
     stage.game(
         2,

@@ -14,7 +14,8 @@ from companion.coach.chance import fair_throw
 from companion.rules import Game, Move, Record, Setup
 from companion.rules.effects import gain
 from companion.storage import metadata
-from companion.table.changes import Change, Clear, TakeUp
+from companion.table.change import Change
+from companion.table.changes import Clear, TakeUp
 from companion.table.role import BOX
 from companion.table.timeline import Timeline
 from companion.viewers import new_viewer

@@ -43,10 +43,14 @@ class Learning:
         if amended:
             self._learn(sight, dict(throw.dice))
 
+    def sight_of(self, throw: Event) -> Sight | None:
+        """Return what a recorded throw was read from. Only the latest one's picture is still at hand."""
+        return self._last_read[1] if self._last_read and self._last_read[0] is throw else None
+
     def throw_corrected(self, throw: Event, numbers: Mapping[Die, int]) -> None:
-        """Hear that a recorded throw was misread. Only the latest one's picture is still at hand."""
-        if self._last_read and self._last_read[0] == throw:
-            self._learn(self._last_read[1], numbers)
+        """Hear that a recorded throw was misread."""
+        if sight := self.sight_of(throw):
+            self._learn(sight, numbers)
 
     def _learn(self, sight: Sight, numbers: Mapping[Die, int]) -> None:
         reading, profile, keep = sight.reading, self._camera.profile, self._settings.current.keep_corrections

@@ -29,10 +29,10 @@ class Canvas:
         self._layers: list[Layer] = []
         self._shapes: list[Shape] = []
 
-    def scene(self, stamp: Hashable = None) -> Scene:
+    def scene(self, stamp: Hashable = None, page: object = None) -> Scene:
         self.layer(())
         layers, targets = tuple(self._layers), tuple(self.targets)
-        return Scene(self.rect.w, self.rect.h, layers, targets, stamp, tuple(self.clipped))
+        return Scene(self.rect.w, self.rect.h, layers, targets, stamp, tuple(self.clipped), page)
 
     def layer(self, shapes: Layer) -> None:
         """Add ready-made shapes. A layer that stays the same is neither built nor sent again."""

@@ -156,6 +156,7 @@ class Scene:
     targets: tuple[Target, ...]
     stamp: Hashable
     clipped: tuple[str, ...] = ()  # our own texts that did not fit
+    page: object = None  # which one drew it
 
     def target(self, key: str) -> Target | None:
         return next((target for target in self.targets if target.key == key), None)

@@ -41,10 +41,11 @@ class Preview:
 
 @dataclass(frozen=True)
 class Tap:
-    """A tap on a target of some frame."""
+    """A tap on a target of some frame. `spot` is where the finger was, unless a keyboard made it."""
 
     frame: int
     key: str
+    spot: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
@@ -113,13 +114,20 @@ def parse(text: str) -> Message | None:
         case {"do": "preview", "key": str() | None as key}:
             return Preview(key)
         case {"do": "tap", "frame": int(frame), "key": str(key)}:
-            return Tap(frame, key)
+            return Tap(frame, key, _spot(said))
         case {"do": "write", "frame": int(frame), "text": str(written)}:
             return Write(frame, written)
         case {"do": "seen", "frame": int(frame)}:
             return Seen(frame)
         case {"do": "ping"}:
             return Ping()
+    return None
+
+
+def _spot(said: dict[str, object]) -> tuple[float, float] | None:
+    match said:
+        case {"x": int(x) | float(x), "y": int(y) | float(y)} if abs(x) <= _LONGEST_SIDE >= abs(y):
+            return x, y
     return None
 
 

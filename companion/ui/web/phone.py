@@ -90,8 +90,8 @@ class Phone:
                 self._preview(key)
             case Seen(frame):
                 self._seen = max(self._seen, min(frame, self._frame))
-            case Tap(frame, key):
-                self._tap(frame, key)
+            case Tap(frame, key, spot):
+                self._tap(frame, key, spot)
             case Write(frame, text):
                 page, sent = self.viewer.nav.page, self._sent.get(frame)
                 if isinstance(page, KeyboardPage) and sent and sent.stamp == self.viewer.stamp:
@@ -101,6 +101,7 @@ class Phone:
     def next_frame(self, shared: dict[Hashable, View]) -> str | None:
         """Return the message that brings the page up to date. `shared` holds what other watchers now see."""
         viewer = self.viewer
+        viewer.catch_up()
         viewer.size = _fitted(self._size, watching=not (viewer.role.seats or viewer.nav.pages))
         self._revision, stamp = self._loop.revision, viewer.stamp
         view = self._look(shared, stamp)
@@ -140,7 +141,7 @@ class Phone:
         self._previewed, self._revision = key, None
         self.viewer.preview(key)
 
-    def _tap(self, frame: int, key: str) -> None:
+    def _tap(self, frame: int, key: str, spot: tuple[float, float] | None) -> None:
         viewer, sent = self.viewer, self._sent.get(frame)
         self._preview(None)
         self._owed = True  # each tap is answered with a frame, so the same tap on the same frame is a repeat
@@ -151,7 +152,7 @@ class Phone:
         if sent and target and (scene.stamp, target.label) == (sent.stamp, sent.labels[key]):
             sent.tapped.add(key)
             self._acted = self._frame
-            viewer.tap(key, sent.stamp)
+            viewer.tap(key, sent.stamp, spot)
         elif frame > self._acted:  # otherwise its own last tap is what changed the situation
             with speaking(viewer.language.code):
                 viewer.game.say(_("The game moved on before that tap. Look again."))

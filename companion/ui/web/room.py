@@ -8,6 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from companion.runtime.event_loop import EventLoop
+from companion.table.going_back import Agree
+from companion.table.role import BOX
 from companion.table.table import Table
 from companion.text.i18n import LANGUAGES
 from companion.ui import routes
@@ -68,6 +70,8 @@ class Room:
         """Yield what there is to send. A touched phone gets its frame before the others are drawn."""
         if not self._table.saving:
             self._seat_all()
+            self._agree_for_the_absent()
+        if not self._table.saving:
             for name in self._due():
                 touched = self._phones[name].touched
                 self._loop.guarded(partial(self._draw_for, name))
@@ -168,6 +172,14 @@ class Room:
         if presence != self.presence:
             self.presence, table.on_phones = presence, frozenset(presence)
             self._loop.changed()
+
+    def _agree_for_the_absent(self) -> None:
+        """With no touchscreen, nobody could answer for a phone that is gone. It is told on its return."""
+        proposal = self._table.state.proposal
+        if proposal and self._screenless:
+            absent = frozenset(seat for seat in proposal.asked if self.presence.get(seat, "gone") == "gone")
+            if absent:
+                self._table.submit(BOX, Agree(absent))
 
     def _follow_game(self) -> None:
         timeline = self._table.timeline

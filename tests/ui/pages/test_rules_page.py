@@ -4,6 +4,7 @@ from pathlib import Path
 from companion.rules import AREAS, Sheet, areas, printed
 from companion.rules.sheet import enter
 from companion.text import words
+from companion.text.sheet_numbers import explained
 from companion.ui.pages.rules.page import CHAPTERS
 from companion.ui.pages.rules.pictures import EXAMPLE
 from tests.ui.reading import keys, phone, shown
@@ -19,7 +20,7 @@ def test_paging_through_shows_every_ruling_of_the_manual_and_every_rank(stage):
         watcher.tap("page:after")
         texts += watcher.viewer.scene().texts
     assert all(words.rank_name(rank) in texts for rank in range(len(printed.RANKS)))
-    assert all(text in " ".join(texts) for chapter in CHAPTERS for _, text in chapter.points)
+    assert all(explained(text) in " ".join(texts) for chapter in CHAPTERS for _, text in chapter.points)
     manual = (Path(__file__).parents[3] / "docs/rules.md").read_text(encoding="utf-8")
     numbered = [sign for chapter in CHAPTERS if chapter.title == "Rulings" for sign, _ in chapter.points]
     assert numbered == re.findall(r"^(\d+)\. ", manual.partition("## Rulings")[2], re.MULTILINE)

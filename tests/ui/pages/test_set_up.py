@@ -65,7 +65,7 @@ def read_in_trial(stage, tray):
 def test_the_button_alone_sets_up_and_the_trial_throw_is_not_the_games(stage, tray):
     stage.game(1, lambda game: game.awaited)
     stage.tap("menu", "set-up")
-    show_the_dice(stage, tray, stage.app.press)
+    show_the_dice(stage, tray, stage.viewer.press)
     stage.app.button.on_press()
     until(stage, "Where is the platter")
     stage.app.button.on_press()

@@ -45,7 +45,7 @@ def test_a_stored_touch_setting_that_cannot_work_counts_as_the_standard_and_is_n
 
 def test_under_systemd_the_restart_is_offered(stage, monkeypatch):
     watchdog = SimpleNamespace(supervised=True, stopping=lambda: None)
-    monkeypatch.setattr(stage.app, "watchdog", watchdog)
+    monkeypatch.setattr(stage.app.power, "watchdog", watchdog)
     stage.tap("menu", "settings", "touch", "value:mtdev", "restart")
     assert stage.app.loop.running
     stage.tap("answer:1")

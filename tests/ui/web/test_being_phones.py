@@ -4,7 +4,9 @@ import socket
 import struct
 
 from companion.rules import Throw
-from companion.table.changes import Clear, Correct, Play, TakeUp
+from companion.table.changes import Clear, Play, TakeUp
+from companion.table.correction import plan_correction
+from companion.table.going_back import Correct
 from companion.table.role import BOX
 from companion.ui.web import frames, limits
 from tests.ui.web.party import passives_pick, pick
@@ -113,7 +115,7 @@ def test_a_tap_on_an_outdated_view_is_dropped_and_the_player_is_told(party):
     phone.catch_up()
     late = {"do": "tap", "frame": phone.frame, "key": "pass"}
     fours = Throw(tuple((die, 4) for die in start.game.awaited))
-    table.submit(BOX, Correct(table.playing, len(start.events), start.then(fours)))
+    table.submit(BOX, Correct(plan_correction(table.playing, len(start.events), fours)))
     phone.catch_up()
     before = party.events
     assert "pass" in phone.keys

@@ -55,7 +55,9 @@ def test_a_whole_game_on_two_phones_and_the_touchscreen(party, new_phone, touchs
         tab.tap(f"sit:{seat}")
 
     def restart():
+        nonlocal hand
         party.restart()
+        hand = Hand(touchscreen, party.app.loop)
         touchscreen.show(new_viewer(party.app, clock=hand.clock), party.app.loop, party.app.settings)
 
     mishaps = [tabs[1].page.reload, restart]

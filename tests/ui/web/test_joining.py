@@ -74,7 +74,7 @@ def test_a_taken_port_is_named_once_and_used_as_soon_as_it_is_free(party, monkey
         first = party.phones.fault
         party.until(lambda: party.phones.fault is not first)
         (notice,) = party.app.notices.take()
-        assert f"another program uses port {port}" in notice()
+        assert f"another program uses port {port}" in notice
     assert urlsplit(party.until(lambda: party.phones.address)).port == port
     assert (party.phones.fault, listens(port), listens(party.port)) == (None, True, False)
 

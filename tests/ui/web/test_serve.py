@@ -26,7 +26,7 @@ class Remote(Party):
             urlsplit(address).port,
             ExitStack(),
         )
-        self.app = SimpleNamespace(step=time.sleep, settle=lambda: time.sleep(0.05))
+        self.app = SimpleNamespace(loop=SimpleNamespace(step=time.sleep, settle=lambda: time.sleep(0.05)))
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from companion.rules.sheet import rank_of
 from companion.runtime.worker import Worker
 from companion.storage.store import GameStore
 from companion.storage.summary import Summary, summarise
-from companion.table.changes import Clear, TakeUp
+from companion.table.changes import Clear
 from companion.table.role import Role
 from companion.table.table import Table
 from companion.text import words
@@ -15,6 +15,7 @@ from companion.text.i18n import _
 from companion.ui.navigation import Navigator, Page
 from companion.ui.pages.archive import listing
 from companion.ui.pages.dialog import Dialog
+from companion.ui.pages.start.change_games import change_games
 from companion.ui.scene import fonts, theme
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.scale import Control, Font, Gap, IconSize
@@ -121,7 +122,7 @@ class HistoryPage(Page):
             button(c, f"delete:{game.id}", place, "", ask, icon="bin")
             if not game.over:
                 place, row = row.split_right(48 if c.upright else 130, Gap.TIGHT)
-                label, act = "" if c.upright else _("Play on"), partial(self._ask_to_take_up, game.id)
+                label, act = "" if c.upright else _("Play on"), partial(self._take_up, game.id)
                 button(c, f"take-up:{game.id}", place, label, act, icon="play", look="go")
         look = partial(listing.step_through, self.nav, self._table, self._store, game.id)
         plate(c, f"game:{game.id}", row, look, label=", ".join(game.players))
@@ -138,22 +139,13 @@ class HistoryPage(Page):
 
     def _may_delete(self, game_id: str) -> bool:
         """A phone can't take the game away from under the others."""
-        return self._role.is_box or not self._table.holds(game_id)
-
-    def _ask_to_take_up(self, game_id: str) -> None:
-        timeline, take_up = self._table.timeline, partial(self._take_up, game_id)
-        if timeline and not timeline.game.over and not self._table.holds(game_id):
-            text = _("The game on the table is put aside. You can take it up again here.")
-            answers = (_("Go back"), None), (_("Play on"), take_up)
-            self.nav.push(Dialog(self.nav, _("Change games?"), text, *answers))
-        else:
-            take_up()
+        return self._role.is_box or not (self._role.watches or self._table.holds(game_id))
 
     def _take_up(self, game_id: str) -> None:
-        if record := listing.load(self.nav, self._table, self._store, game_id):
+        if self._table.holds(game_id):
             self.nav.close_all()
-            if not self._table.holds(game_id):
-                self._table.submit(self._role, TakeUp(record))
+        elif record := listing.load(self.nav, self._table, self._store, game_id):
+            change_games(self.nav, self._table, self._role, record, always_ask=True)
 
     def _ask_to_delete(self, game: Summary) -> None:
         text = _("The game of {names} ({date}) will be gone for good, from the bests too.")

@@ -54,6 +54,6 @@ def draw_banner(nav: Navigator, c: Canvas, rect: Rect, banner: Banner) -> None:
         nav.push(Dialog(nav, banner.title, banner.detail, *banner.answers))
 
     ink = plate(c, "banner", rect, explain, "warn")
-    sign, text = rect.inset(Gap.TIGHT, Gap.HAIR).split_left(18, Gap.TIGHT)
+    sign, text = rect.inset(Gap.TIGHT, 0).split_left(18, Gap.TIGHT)
     c.icon(sign.cx, sign.cy, banner.icon, IconSize.SMALL, ink)
     c.paragraph(text, banner.text, Font.SMALL, ink, bold=True, middle=True)

@@ -8,6 +8,7 @@ from companion.ui import routes
 from companion.ui.navigation import Navigator
 from companion.ui.pages.game import prompts
 from companion.ui.pages.game.news_line import SEPARATOR, news_line
+from companion.ui.pages.game.selection import first_selection
 from companion.ui.pages.game.undo import UndoButtons
 from companion.ui.pages.game.view import GameView
 from companion.ui.scene import fonts, theme
@@ -90,7 +91,7 @@ def _second_line(view: GameView, previewed: Move | None) -> tuple[str, str]:
         return _("At least one of these dice has not been thrown again."), theme.WARN
     if game.awaited and (problem := throw.problem):
         return troubles.advice(problem), theme.WARN
-    if die:
+    if die and not (view.table.news.kind == "undone" and view.selection == first_selection(game, view.seat)):
         parts = [f"{words.colour_name(die)} {game.dice.number(die)}"]
         if view.selection.joker:
             parts.append(_("as another number, by joker"))

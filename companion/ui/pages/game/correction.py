@@ -1,23 +1,25 @@
 """Correcting a throw that is already recorded, however long ago."""
 
-from functools import partial
+from collections.abc import Hashable
+from functools import lru_cache, partial
 
-from companion.rules import DICE, Move, Throw
+from companion.rules import DICE, Event, Throw
 from companion.services.camera.learning import Learning
-from companion.table.changes import Correct
-from companion.table.revisions import Correction, Misfit, plan_correction
+from companion.table.correction import Correction, plan_correction
+from companion.table.going_back import Correct, Propose, others_concerned
 from companion.table.role import Role
 from companion.table.table import Table
-from companion.table.timeline import Timeline
-from companion.text import words
 from companion.text.i18n import _, ngettext
 from companion.ui import routes
 from companion.ui.navigation import Navigator, Page
+from companion.ui.pages.dialog import Dialog
+from companion.ui.pages.game.consequences import draw_consequences
 from companion.ui.pages.game.view import GameView
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.scale import Control, Font, Gap
 from companion.ui.scene.shapes import Rect
+from companion.ui.widgets import camera_view
 from companion.ui.widgets.controls import button, heading
 from companion.ui.widgets.keypad import draw_keypad
 
@@ -33,108 +35,89 @@ def open_last_throw(nav: Navigator, view: GameView) -> None:
         view.say(_("There is no throw to correct here"))
 
 
-class CorrectionPage(Page):
-    """The keys for a recorded throw, beside what its correction would change."""
+class CorrectingPage(Page):
+    """What the pages for a throw and for an entry share: the event, the preview, and its buttons."""
+
+    def __init__(self, nav: Navigator, table: Table, role: Role, index: int) -> None:
+        super().__init__(nav)
+        self._table, self._role, self._index = table, role, index
+        self._opened_on = table.playing
+        self._game, self._event = self._opened_on.states[index], self._opened_on.events[index]
+        self._plans = lru_cache(maxsize=2)(plan_correction)
+
+    def stamp(self) -> Hashable:
+        return self._table.timeline
+
+    def _is_outdated(self, c: Canvas, body: Rect) -> bool:
+        """Say so if the event is gone from the game, or no longer this screen's to correct."""
+        timeline, count = self._table.timeline, self._index + 1
+        is_there = (
+            timeline
+            and timeline.id == self._opened_on.id
+            and timeline.events[:count] == self._opened_on.events[:count]
+        )
+        if timeline and is_there and self._role.may_correct(timeline, self._index):
+            return False
+        c.paragraph(body, _("This is no longer part of the game."), Font.LEAD, theme.MUTED)
+        return True
+
+    def _draw_preview(self, c: Canvas, rect: Rect, event: Event) -> None:
+        timeline = self._table.playing
+        plan, stopped = (self._plans(timeline, self._index, event, stop=stop) for stop in (False, True))
+        go, rect = rect.split_bottom(Control.HEIGHT + Gap.NORMAL, Gap.SNUG)
+        label = _("Ask the others") if others_concerned(self._role, plan) else _("Correct it")
+        button(c, "correct", go, label, partial(self._apply, plan), icon="check", look="go", size=Font.LEAD)
+        if plan.after.events != stopped.after.events:
+            place, rect = rect.split_bottom(Control.HEIGHT, Gap.SNUG)
+            label = _("Correct, and choose anew from the first change")
+            button(c, "stop", place, label, partial(self._ask_to_drop, stopped))
+        draw_consequences(c, rect, plan)
+
+    def _ask_to_drop(self, plan: Correction) -> None:
+        count = len(plan.misfits)
+        text = ngettext("{count} later step is dropped.", "{count} later steps are dropped.", count).format(
+            count=count
+        )
+        title = _("Go back to round {number}?").format(number=plan.after.game.round)
+        self.nav.push(
+            Dialog(self.nav, title, text, (_("Leave it"), None), (_("Drop them"), partial(self._apply, plan)))
+        )
+
+    def _apply(self, plan: Correction) -> None:
+        self.nav.close_all()
+        self._table.submit(self._role, Propose(plan) if others_concerned(self._role, plan) else Correct(plan))
+
+
+class CorrectionPage(CorrectingPage):
+    """The keys for a recorded throw, beside its picture, or what its correction would change."""
 
     def __init__(self, nav: Navigator, table: Table, role: Role, learning: Learning, index: int) -> None:
-        super().__init__(nav)
-        self._table, self._role, self._learning = table, role, learning
-        self._index, self._opened_on = index, self._table.playing
-        throw = self._opened_on.events[index]
-        self._read = dict(throw.dice) if isinstance(throw, Throw) else {}
+        super().__init__(nav, table, role, index)
+        self._learning = learning
+        self._read = dict(self._event.dice) if isinstance(self._event, Throw) else {}
         self._numbers = dict(self._read)
-        self._planned: tuple[object, Correction] | None = None
 
     def draw(self, c: Canvas) -> None:
         body = heading(c, _("Correct a misread throw"), self.nav.back)
-        timeline = self._table.timeline
-        if not timeline or timeline.states[: self._index + 2] != self._opened_on.states[: self._index + 2]:
-            c.paragraph(body, _("This throw is no longer part of the game."), Font.LEAD, theme.MUTED)
+        if self._is_outdated(c, body):
             return
         keys, side = body.split_top(320, Gap.NORMAL) if c.upright else body.split_left(400, Gap.WIDE)
         draw_keypad(
             c, keys, [die for die in DICE if die in self._read], self._numbers, self._numbers.__setitem__
         )
-        if self._numbers == self._read:
-            c.paragraph(
-                side,
-                _(
-                    "Tap the number that the real die showed. You will see what that changes before "
-                    "anything happens."
-                ),
-                Font.LEAD,
-                theme.MUTED,
-            )
-        else:
-            self._consequences(c, side, timeline, self._plan(timeline))
-
-    def stamp(self) -> object:
-        return self._table.timeline
-
-    def _plan(self, timeline: Timeline) -> Correction:
-        throw = Throw(tuple(self._numbers.items()))
-        if not self._planned or self._planned[0] != (timeline, throw):
-            self._planned = ((timeline, throw), plan_correction(timeline, self._index, throw))
-        return self._planned[1]
-
-    def _consequences(self, c: Canvas, rect: Rect, timeline: Timeline, plan: Correction) -> None:
-        go, rect = rect.split_bottom(52, Gap.SNUG)
-        keeps = plan.after.events != plan.stopped.events
-        button(
-            c,
-            "correct",
-            go,
-            _("Correct it"),
-            partial(self._apply, plan.after),
-            icon="check",
-            look="go",
-            size=Font.LEAD,
+        if self._numbers != self._read:
+            self._draw_preview(c, side, Throw(tuple(self._numbers.items())))
+            return
+        text = _(
+            "Tap the number that the real die showed. You will see what that changes before anything happens."
         )
-        if keeps:
-            stop, rect = rect.split_bottom(Control.HEIGHT, Gap.SNUG)
-            button(
-                c,
-                "stop",
-                stop,
-                _("Correct, and drop all from the first change on"),
-                partial(self._apply, plan.stopped),
-                size=Font.BODY,
-            )
-        head, rect = rect.split_top(40, Gap.HAIR)
-        if plan.misfits:
-            changes = ngettext(
-                "This changes {count} later step:", "This changes {count} later steps:", len(plan.misfits)
-            )
-            c.paragraph(
-                head, changes.format(count=len(plan.misfits)), Font.BODY, theme.WARN, bold=True, middle=True
-            )
-        else:
-            c.paragraph(head, _("Everything since then stays as it is."), Font.BODY, theme.GO, bold=True)
-        rows = rect.rows(max(1, int(rect.h // 40)), Gap.HAIR)
-        shown = plan.misfits if len(plan.misfits) <= len(rows) else plan.misfits[: len(rows) - 1]
-        for misfit, row in zip(shown, rows, strict=False):
-            old, new = row.rows(2)
-            c.text(old, _subject(timeline, misfit), Font.SMALL, bold=True, cut=True)
-            c.text(new, _fate(timeline, misfit), Font.SMALL, theme.MUTED, cut=True)
-        if more := len(plan.misfits) - len(shown):
-            c.text(rows[-1], _("and {count} more").format(count=more), Font.SMALL, theme.WARN, bold=True)
+        used = c.paragraph(side, text, Font.LEAD, theme.MUTED)
+        if sight := self._learning.sight_of(self._event):
+            camera_view.draw_picture(c, side.split_top(used, Gap.NORMAL)[1], sight.picture, sight.reading)
 
-    def _apply(self, timeline: Timeline) -> None:
-        self.nav.close_all()
-        self._table.submit(self._role, Correct(self._table.playing, self._index, timeline))
-        self._learning.throw_corrected(self._opened_on.events[self._index], self._numbers)
+    def stamp(self) -> Hashable:
+        return super().stamp(), tuple(self._numbers.values())
 
-
-def _subject(timeline: Timeline, misfit: Misfit) -> str:
-    if not (misfit.added and isinstance(misfit.becomes, Move)):
-        return words.told(timeline.states[misfit.index], timeline.events[misfit.index])
-    game = timeline.states[misfit.index]
-    return f"{game.setup.players[misfit.becomes.seat - 1]}: {words.describe(game, misfit.becomes)}"
-
-
-def _fate(timeline: Timeline, misfit: Misfit) -> str:
-    if misfit.added:
-        return _("is added, so that the later moves can stay")
-    if misfit.becomes is None:
-        return _("no longer fits, and is dropped")
-    return _("becomes {move}").format(move=words.describe(timeline.states[misfit.index], misfit.becomes))
+    def _apply(self, plan: Correction) -> None:
+        super()._apply(plan)
+        self._learning.throw_corrected(self._event, self._numbers)

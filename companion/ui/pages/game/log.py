@@ -1,4 +1,4 @@
-"""The game so far, throw by throw. A tap on a throw corrects it."""
+"""The game so far, throw by throw. A tap on a throw or a move corrects it."""
 
 from functools import partial
 
@@ -38,7 +38,9 @@ class LogPage(Page):
         note, body = body.split_top(20, Gap.TIGHT)
         c.text(
             note,
-            _("Latest first. Tap a throw to correct it.") if listed else _("Nothing has happened yet."),
+            _("Latest first. Tap a throw or a move to correct it.")
+            if listed
+            else _("Nothing has happened yet."),
             Font.SMALL,
             theme.MUTED,
         )
@@ -54,9 +56,10 @@ class LogPage(Page):
 
     def _row(self, c: Canvas, row: Rect, timeline: Timeline, index: int) -> None:
         event, game = timeline.events[index], timeline.states[index]
-        correctable = isinstance(event, Throw) and self._role.may_correct(timeline, index)
-        if correctable:
-            plate(c, f"throw:{index}", row, self.nav.to(routes.Correction(index)))
+        if self._role.may_correct(timeline, index):
+            is_throw = isinstance(event, Throw)
+            route = routes.Correction(index) if is_throw else routes.EntryCorrection(index)
+            plate(c, f"{'throw' if is_throw else 'move'}:{index}", row, self.nav.to(route))
             c.icon(row.right - 18, row.cy, "pencil", IconSize.NORMAL, theme.MUTED)
         else:
             c.box(row, theme.CARD, Control.RADIUS)
@@ -68,6 +71,7 @@ class LogPage(Page):
             for die, number in event.dice:
                 art.die(c, rest.x + 20 + 42 * DICE.index(die), rest.cy + 1, 30, die, number)
             return
+        rest = rest.split_right(IconSize.NORMAL, Gap.TIGHT)[1]
         what, earned = rest.rows(2) if c.upright else rest.split_left(rest.w * 0.6, Gap.NORMAL)
         c.text(what, words.describe(game, event), Font.SMALL if c.upright else Font.BODY, bold=True, cut=True)
         c.text(earned, words.earnings(game, event), Font.SMALL, theme.GO, cut=True)

@@ -11,6 +11,7 @@ from companion.text.i18n import _
 from companion.ui.navigation import Navigator
 from companion.ui.pages.game import hint_list
 from companion.ui.pages.game.correction import open_last_throw
+from companion.ui.pages.game.first_hint import ask_for_hint
 from companion.ui.pages.game.layout import Layout
 from companion.ui.pages.game.selection import Selection
 from companion.ui.pages.game.view import GameView
@@ -189,7 +190,7 @@ def _buttons(nav: Navigator, view: GameView, c: Canvas, rect: Rect) -> None:
         "hint",
         hint,
         _("Hint"),
-        view.toggle_hints if playable else None,
+        partial(ask_for_hint, nav, view) if playable else None,
         "bulb",
         "on" if view.hinting else "plain",
     )

@@ -25,6 +25,8 @@ def _worded(news: News, spoken: str) -> str:
         return ""
     if news.kind == "corrected":
         return _("The throw is corrected.")
+    if news.kind == "changed":
+        return _("The entry is changed.")
     if news.kind == "undone":
         undone = _("Undone: {move}").format(move=words.told(timeline.states[first], timeline.events[first]))
         return SEPARATOR.join([undone, _("Lay the ringed dice back as shown")]) if news.moved else undone

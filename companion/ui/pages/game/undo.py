@@ -4,11 +4,11 @@ from functools import partial
 
 from companion.rules import Throw
 from companion.rules.outlook import turn_of
-from companion.table.changes import Redo, Uncorrect, Undo
-from companion.table.revisions import UndoPlan, last_choice, plan_undo
+from companion.table.going_back import Redo, Uncorrect, Undo
 from companion.table.role import Role
 from companion.table.table import Table
 from companion.table.timeline import Timeline
+from companion.table.undo import UndoPlan, last_choice, plan_undo
 from companion.text import words
 from companion.text.i18n import _
 from companion.ui.navigation import Navigator

@@ -11,7 +11,9 @@ from companion.rules.outlook import turn_of
 from companion.services.camera.tray_camera import TrayCamera
 from companion.services.hints import Hints
 from companion.storage import metadata
-from companion.table.changes import Correct, Play
+from companion.table.changes import Play
+from companion.table.correction import plan_correction
+from companion.table.going_back import Correct
 from companion.table.role import Role
 from companion.table.table import Table
 from companion.table.throw.entry import ThrowEntry
@@ -44,7 +46,9 @@ class GameView:
         self.table, self.role, self.throw, self.camera = table, role, throw, camera
         self.message: str | None = None  # the answer to the last tap
         self._hints = hints
-        self._looked_at = _While[int](lambda: (self.timeline.id, turn_of(self.game), self.game.dice))
+        self._looked_at = _While[int](
+            lambda: (self.timeline.id, turn_of(self.game), self.game.dice, len(table.state.undone))
+        )
         self._last_mover = _While[int](lambda: turn_of(self.game))
         self._selection = _While[Selection](self.situation)
         self._hint_list_open = _While[bool](self.situation)
@@ -151,6 +155,7 @@ class GameView:
             self.explain(words.reason(refusal) if refusal else "")
             return
         self._last_mover.set(move.seat)
+        self._selection.set(None)  # or an undo would bring it back
         self._looked_at.set(None)
         self.table.submit(self.role, Play(move))
 
@@ -164,7 +169,7 @@ class GameView:
         timeline = self.timeline
         throw, index = timeline.events[-1] if timeline.events else None, len(timeline.events) - 1
         swapped = ties.with_next_tie_break(throw, self.game) if isinstance(throw, Throw) else None
-        return Correct(timeline, index, timeline.until(index).then(swapped)) if swapped else None
+        return Correct(plan_correction(timeline, index, swapped)) if swapped else None
 
     def toggle_hints(self) -> None:
         if self.hinting:
@@ -189,6 +194,9 @@ class GameView:
             return self.looked_at
         if own := [seat for seat in self.role.seats or () if seat in game.setup.seats]:
             return own[0]
+        news = self.table.news
+        if news.kind == "undone" and news.timeline:
+            return news.timeline.seat_of(news.first)
         if last_mover and self._is_busy(last_mover):
             return last_mover
 

@@ -5,12 +5,12 @@ from functools import partial
 
 from companion.rules import Setup
 from companion.storage import metadata
-from companion.table.changes import TakeUp
 from companion.table.role import Role
 from companion.table.table import Table
 from companion.text.i18n import N_, _
 from companion.ui.navigation import Navigator, Page
 from companion.ui.pages.keyboard import KeyboardPage
+from companion.ui.pages.start.change_games import change_games
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.scale import Control, Font, Gap, IconSize
@@ -77,8 +77,7 @@ class NewGamePage(Page):
         levels = {number: seat.level for number, seat in enumerate(self.seats, 1) if seat.level}
         setup = Setup(tuple(map(self._name, range(len(self.seats)))), self.bar_bonus, self.blue_bonus)
         record = metadata.with_guide(metadata.new_record(setup, levels), self.guide)
-        self.nav.close_all()
-        self._table.submit(self._role, TakeUp(record))
+        change_games(self.nav, self._table, self._role, record)
 
     def key(self, name: str) -> None:
         if name == "enter":

@@ -16,10 +16,14 @@ export function listen(element, shown, send) {
     resting = setTimeout(() => ((resting = 0), preview()), PREVIEW_EVERY);
   }
 
-  function keyUnder(event) {
+  function spot(event) {
     const box = element.getBoundingClientRect();
     const scale = finger.view.size[0] / box.width;
-    return keyAt(finger.view.targets, (event.clientX - box.left) * scale, (event.clientY - box.top) * scale);
+    return [(event.clientX - box.left) * scale, (event.clientY - box.top) * scale];
+  }
+
+  function keyUnder(event) {
+    return keyAt(finger.view.targets, ...spot(event));
   }
 
   function slide(event) {
@@ -37,11 +41,11 @@ export function listen(element, shown, send) {
   element.addEventListener("pointermove", slide);
   element.addEventListener("pointerup", (event) => {
     if (event.pointerId !== finger?.id) return;
-    const [key, { frame }] = [keyUnder(event), finger.view];
+    const [key, [x, y], { frame }] = [keyUnder(event), spot(event), finger.view];
     finger = null;
     if (key === null) return preview();
     previewed = null;
-    send({ do: "tap", frame, key });
+    send({ do: "tap", frame, key, x: Math.round(x), y: Math.round(y) });
   });
   element.addEventListener("pointercancel", () => ((finger = null), preview()));
   element.addEventListener("contextmenu", (event) => event.preventDefault());

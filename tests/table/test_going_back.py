@@ -1,3 +1,4 @@
+from collections import Counter
 from random import Random
 
 import pytest
@@ -5,10 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.coach.chance import fair_throw
-from companion.rules import Record, Setup, Throw, parse_event
+from companion.rules import Move, Record, Setup, Throw, parse_event
 from companion.storage import metadata
-from companion.table.revisions import plan_correction, plan_undo
+from companion.table.correction import plan_correction
 from companion.table.timeline import Timeline
+from companion.table.undo import plan_undo
 from tests.table.games import FINAL, FIRST_THROW, lines, timeline
 
 BEN, CY = "2 pick pink pink:half:4", "3 pick yellow yellow:I:5"
@@ -60,32 +62,35 @@ def test_the_next_turns_throw_goes_with_an_undone_pick():
     assert lines(plan_undo(played, 2).after) == [*FINAL, "1 done", BEN, "2 done", FIRST_THROW]
 
 
-def corrected(played, index, line):
-    return plan_correction(played, index, parse_event(line))
+def corrected(played, index, line, **options):
+    return plan_correction(played, index, parse_event(line), **options)
+
+
+def misfits(plan):
+    return [(str(was and was.event), str(becomes and becomes.event)) for was, becomes, _seat in plan.misfits]
 
 
 def test_a_correction_that_changes_nothing_else_keeps_every_move():
     played = timeline(2, *FINAL, BEN)
     plan = corrected(played, 0, FIRST_THROW.replace("blue=1", "blue=2"))
-    assert (plan.misfits, plan.kept) == ((), 2)
+    assert plan.misfits == ()
     assert lines(plan.after)[1:] == lines(played)[1:]
 
 
 def test_a_pick_follows_its_dies_corrected_number():
     plan = corrected(timeline(2, *FINAL, BEN), 0, FIRST_THROW.replace("pink=4", "pink=1"))
-    assert [str(misfit.becomes) for misfit in plan.misfits] == ["2 pick pink pink:half:1"]
+    assert misfits(plan) == [(BEN, "2 pick pink pink:half:1")]
 
 
 def test_a_pick_that_no_longer_fits_is_dropped_and_later_turns_stay():
     later = ("throw white=1 yellow=1 turquoise=1 blue=1 brown=1 pink=1", "2 pick pink pink:half:1")
     played = timeline(2, *FINAL, "2 pick white brown:3", *later)
     plan = corrected(played, 0, FIRST_THROW.replace("white=3", "white=2"))
-    assert [(m.index, str(m.becomes), m.added) for m in plan.misfits] == [
-        (3, "None", False),
-        (5, "2 pass", True),
-    ]
+    assert misfits(plan) == [("2 pick white brown:3", "None"), ("None", "2 pass")]
     assert lines(plan.after)[3:] == ["2 pass", "2 done", *later]
-    assert plan.stopped.game.to_move == (2,)
+    assert corrected(played, 0, FIRST_THROW.replace("white=3", "white=2"), stop=True).after.game.to_move == (
+        2,
+    )
 
 
 def test_a_die_that_now_stays_in_hand_keeps_its_number():
@@ -104,8 +109,10 @@ def test_any_correction_gives_a_legal_game_and_accounts_for_every_choice(players
         (die, number), *rest = played.events[index].dice
         plan = plan_correction(played, index, Throw(((die, number % 6 + 1), *rest)))
         assert plan.after.record.game() == plan.after.game
-        later = sum(not played.is_forced(i) for i in range(index + 1, len(played.events)))
-        assert plan.kept + sum(not misfit.added for misfit in plan.misfits) == later
+        later = Counter(
+            played.events[i] for i in range(index + 1, len(played.events)) if not played.is_forced(i)
+        )
+        assert not later - Counter(plan.after.events) - Counter(m.was.event for m in plan.misfits if m.was)
 
 
 def test_a_forced_pass_is_a_choice_again_if_the_corrected_die_fits():
@@ -119,8 +126,39 @@ def test_a_match_that_a_correction_brings_is_offered_or_listed():
     picked, two = (*FINAL, "2 pick turquoise turquoise:1:2"), FIRST_THROW.replace("blue=1", "blue=2")
     assert corrected(timeline(2, *picked), 0, two).after.game.player(2).matches == 1
     plan = corrected(timeline(2, *picked, FIRST_THROW), 0, two)
-    assert [(str(misfit.becomes), misfit.added) for misfit in plan.misfits] == [("2 match none", True)]
-    assert plan.stopped.game.player(2).matches == 1
+    assert misfits(plan) == [("None", "2 match none")]
+    assert corrected(plan.before, 0, two, stop=True).after.game.player(2).matches == 1
+
+
+@pytest.mark.parametrize("is_back", [False, True])
+def test_correcting_a_throw_for_someone_away_corrects_its_repeats_and_keeps_the_later_moves(is_back):
+    played = timeline(2, FIRST_THROW, BEN, FIRST_THROW, "2 pick brown brown:6", away="1")
+    played = played.with_metadata(metadata.with_away(played.record, [] if is_back else [1]))
+    better = FIRST_THROW.replace("blue=1", "blue=2")
+    plan = corrected(played, 0, better)
+    assert plan.misfits == ()
+    assert lines(plan.after) == [better, "1 pass"] * 3 + lines(played)[6:]
+
+
+def test_a_die_that_would_have_stayed_in_hand_does_not_cost_the_rest_of_the_game():
+    played = timeline(2, *FINAL, BEN, FIRST_THROW, "2 pick brown brown:6")
+    plan = corrected(played, 0, FIRST_THROW.replace("white=3", "white=6"))
+    assert misfits(plan) == [("None", "throw white=6"), ("None", "1 pass")] * 2
+    assert plan.after.game.players == played.game.players
+
+
+def test_a_bonus_that_a_changed_entry_earns_is_used_for_the_most_points_and_listed():
+    *_, (_, played) = steps(2, 0)
+    index, move = next(
+        (index, move)
+        for index, (game, event) in enumerate(zip(played.states, played.events, strict=False))
+        if isinstance(event, Move) and not game.play(event).player(event.seat).choices
+        for move in game.legal_moves(event.seat)
+        if game.play(move).player(event.seat).choices
+    )
+    plan = plan_correction(played, index, move)
+    assert any(m.was is None and m.becomes.event.kind == "bonus" for m in plan.misfits)
+    assert plan.after.game.round == played.game.round
 
 
 def test_what_someone_did_before_leaving_is_still_their_choice():

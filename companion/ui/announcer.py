@@ -1,0 +1,67 @@
+"""Brings up on one screen what it must not miss: the box's notices, and what other players have done."""
+
+from companion.services.notices import Notices
+from companion.table.bulletin import Bulletin
+from companion.table.role import Role
+from companion.table.table import Table
+from companion.text.i18n import _
+from companion.ui.navigation import Navigator
+from companion.ui.pages.dialog import Dialog
+from companion.ui.pages.game.consequences import misfit_lines
+from companion.ui.pages.game.proposal import ProposalPage
+
+_NOTICES_AT_ONCE = 4
+_MOST_LISTED = 6  # moves in one message
+
+
+class Announcer:
+    """The opener of the dialogs that nobody on this screen asked for."""
+
+    def __init__(self, nav: Navigator, table: Table, role: Role, notices: Notices) -> None:
+        self._nav, self._table, self._role, self._notices = nav, table, role, notices
+        self._heard = table.bulletins_so_far
+
+    def catch_up(self) -> None:
+        """Open whatever is due. A phone that was out of reach gets its share when it is back."""
+        self._follow_proposal()
+        if self._role.is_box and (notices := self._notices.take(_NOTICES_AT_ONCE)):
+            self._nav.push(Dialog(self._nav, _("Please note"), "\n".join(notices)))
+        bulletins, self._heard = self._table.bulletins_since(self._heard), self._table.bulletins_so_far
+        for bulletin in reversed(bulletins):  # so that the oldest lies on top
+            if self._concerns(bulletin):
+                self._nav.push(Dialog(self._nav, *self._worded(bulletin)))
+
+    def _follow_proposal(self) -> None:
+        proposal, role = self._table.state.proposal, self._role
+        involved = proposal and (role.seats == proposal.maker or any(map(role.plays, proposal.asked)))
+        is_open = any(isinstance(page, ProposalPage) for page in self._nav.pages)
+        if involved and not is_open:
+            self._nav.push(ProposalPage(self._nav, self._table, role))
+        elif is_open and not involved:
+            self._nav.close_all()
+
+    def _concerns(self, bulletin: Bulletin) -> bool:
+        if bulletin.maker == self._role.seats:
+            return False
+        return bulletin.seats is None or any(map(self._shows, bulletin.seats))
+
+    def _shows(self, seat: int) -> bool:
+        return seat not in self._table.on_phones if self._role.is_box else self._role.plays(seat)
+
+    def _worded(self, bulletin: Bulletin) -> tuple[str, str]:
+        name = bulletin.maker_name or _("The touchscreen")
+        if bulletin.kind == "replaced":
+            text = _("The game that you were playing is put aside. You can take it up again under “Games”.")
+            return _("{name} has changed games").format(name=name), text
+        if bulletin.kind == "refused":
+            return _("Nothing was corrected"), _("{name} did not agree.").format(name=name)
+        if bulletin.kind == "lapsed":
+            return _("Nothing was corrected"), _("The game moved on before everyone had agreed. Try again.")
+        own = [misfit for misfit in bulletin.misfits if self._shows(misfit.seat)]
+        lines = [" ".join(misfit_lines(misfit)) for misfit in own[:_MOST_LISTED]]
+        if more := len(own[_MOST_LISTED:]):
+            lines.append(_("and {count} more").format(count=more))
+        if self._table.timeline and {misfit.seat for misfit in own} & set(self._table.playing.game.to_move):
+            lines.append(_("It is your move again."))
+        title = _("{name} took a move back") if bulletin.kind == "undone" else _("{name} made a correction")
+        return title.format(name=name), "\n".join(lines)
