@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from companion.table.correction import Misfit
+from companion.table.correction import Correction, Misfit
 from companion.table.timeline import Timeline
 
 Kind = Literal["undone", "corrected", "replaced", "refused", "lapsed"]
@@ -19,6 +19,7 @@ class Bulletin(NamedTuple):
     maker_name: str
     seats: frozenset[int] | None
     misfits: tuple[Misfit, ...] = ()
+    correction: Correction | None = None
 
     @staticmethod
     def of(

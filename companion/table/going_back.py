@@ -161,8 +161,5 @@ def _corrected(state: TableState, plan: Correction, maker: frozenset[int] | None
 
 
 def _about_correction(plan: Correction, maker: frozenset[int] | None) -> Bulletin:
-    old, new = (
-        Played(plan.before.states[plan.index], each.events[plan.index]) for each in (plan.before, plan.after)
-    )
-    misfits = (Misfit(old, new, old.seat), *plan.misfits)
-    return Bulletin.of("corrected", maker, plan.before, frozenset(m.seat for m in misfits), misfits)
+    seats = frozenset({plan.before.seat_of(plan.index), *(misfit.seat for misfit in plan.misfits)})
+    return Bulletin.of("corrected", maker, plan.before, seats, plan.misfits)._replace(correction=plan)

@@ -4,10 +4,11 @@ from companion.services.notices import Notices
 from companion.table.bulletin import Bulletin
 from companion.table.role import Role
 from companion.table.table import Table
+from companion.text import words
 from companion.text.i18n import _
 from companion.ui.navigation import Navigator
 from companion.ui.pages.dialog import Dialog
-from companion.ui.pages.game.consequences import misfit_lines
+from companion.ui.pages.game.consequences import change_line, misfit_lines
 from companion.ui.pages.game.proposal import ProposalPage
 
 _NOTICES_AT_ONCE = 4
@@ -58,10 +59,19 @@ class Announcer:
         if bulletin.kind == "lapsed":
             return _("Nothing was corrected"), _("The game moved on before everyone had agreed. Try again.")
         own = [misfit for misfit in bulletin.misfits if self._shows(misfit.seat)]
-        lines = [" ".join(misfit_lines(misfit)) for misfit in own[:_MOST_LISTED]]
+        if bulletin.correction:
+            lines = [
+                change_line(bulletin.correction),
+                *(" ".join(misfit_lines(m)) for m in own[:_MOST_LISTED]),
+            ]
+        else:
+            undone = (words.told(*misfit.was) for misfit in own[:_MOST_LISTED] if misfit.was)
+            lines = [_("Undone: {move}").format(move=move) for move in undone]
         if more := len(own[_MOST_LISTED:]):
             lines.append(_("and {count} more").format(count=more))
-        if self._table.timeline and {misfit.seat for misfit in own} & set(self._table.playing.game.to_move):
+        if self._table.timeline and {misfit.seat for misfit in own if not misfit.becomes} & set(
+            self._table.playing.game.to_move
+        ):
             lines.append(_("It is your move again."))
         title = _("{name} took a move back") if bulletin.kind == "undone" else _("{name} made a correction")
         return title.format(name=name), "\n".join(lines)

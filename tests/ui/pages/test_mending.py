@@ -158,7 +158,7 @@ def test_redo_does_not_leave_the_game_waiting_for_someone_away(stage):
 
 def test_an_entry_some_moves_back_is_changed_from_the_log(stage):
     put(stage, 2, *FINAL, BEN, ONES, "2 pick pink pink:half:1")
-    stage.tap("status", "move:3", "yellow:1:5", "move:2 pick yellow yellow:I:5")
+    stage.tap("status", "move:3", "yellow:1:5")
     assert "Yellow 5, row I, not Pink 4, halved to 2" in shown(stage)
     assert BEN in events(stage)
     stage.tap("correct")

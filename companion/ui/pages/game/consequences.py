@@ -14,8 +14,9 @@ from companion.ui.scene.scale import Control, Font, Gap
 from companion.ui.scene.shapes import Rect
 from companion.ui.widgets import art
 
-_ROW = 40
+_ROW = 46
 _DIE = 30
+_COLUMN = 560
 
 
 def misfit_lines(misfit: Misfit) -> tuple[str, str]:
@@ -43,6 +44,22 @@ def change_line(plan: Correction) -> str:
     return f"{_('Round {number}').format(number=game.round)} · {what}"
 
 
+def draw_change(c: Canvas, body: Rect, plan: Correction) -> Rect:
+    """Head a page's body with what is corrected, and return the room below. Both keep to a readable width."""
+    what, rest = body.centred(min(body.w, _COLUMN), body.h).split_top(Font.TITLE * 4, Gap.NORMAL)
+    c.box(what, theme.RAISED, Control.RADIUS)
+    c.paragraph(
+        what.inset(Gap.WIDE, Gap.TIGHT),
+        change_line(plan),
+        Font.TITLE,
+        bold=True,
+        align="centre",
+        middle=True,
+        cut=True,
+    )
+    return rest
+
+
 def draw_consequences(c: Canvas, rect: Rect, plan: Correction, first: Collection[int] = ()) -> None:
     """List the dice that now go elsewhere and the later events that change, those of some seats `first`."""
     if plan.moved:
@@ -57,11 +74,15 @@ def draw_consequences(c: Canvas, rect: Rect, plan: Correction, first: Collection
     )
     c.text(head, text.format(count=len(plan.misfits)), Font.BODY, theme.WARN, bold=True)
     rows = rect.rows(max(1, int(rect.h // _ROW)), Gap.HAIR)
-    misfits = sorted(plan.misfits, key=lambda misfit: misfit.seat not in first)
+    misfits = sorted(plan.misfits, key=lambda misfit: (misfit.seat not in first, misfit.was is None))
     shown = misfits if len(misfits) <= len(rows) else misfits[: len(rows) - 1]
     for misfit, row in zip(shown, rows, strict=False):
-        (subject, fate), (upper, lower) = misfit_lines(misfit), row.centred(row.w, _ROW - Gap.HAIR).rows(2)
-        c.text(upper, subject, Font.SMALL, bold=True, cut=True)
+        (subject, fate), (upper, lower) = (
+            misfit_lines(misfit),
+            row.centred(row.w - Gap.SECTION, _ROW - Gap.SNUG).rows(2),
+        )
+        c.box(row, theme.CARD, Control.RADIUS)
+        c.text(upper, subject, Font.BODY, bold=True, cut=True)
         c.text(lower, fate, Font.SMALL, theme.MUTED, cut=True)
     if more := len(misfits) - len(shown):
         c.text(rows[-1], _("and {count} more").format(count=more), Font.SMALL, theme.WARN, bold=True)

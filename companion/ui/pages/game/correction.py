@@ -69,7 +69,7 @@ class CorrectingPage(Page):
         button(c, "correct", go, label, partial(self._apply, plan), icon="check", look="go", size=Font.LEAD)
         if plan.after.events != stopped.after.events:
             place, rect = rect.split_bottom(Control.HEIGHT, Gap.SNUG)
-            label = _("Correct, and choose anew from the first change")
+            label = _("Correct, and play on from there")
             button(c, "stop", place, label, partial(self._ask_to_drop, stopped))
         draw_consequences(c, rect, plan)
 

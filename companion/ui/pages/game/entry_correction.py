@@ -12,7 +12,7 @@ from companion.table.table import Table
 from companion.text import words
 from companion.text.i18n import _
 from companion.ui.navigation import Navigator
-from companion.ui.pages.game.consequences import change_line
+from companion.ui.pages.game.consequences import draw_change
 from companion.ui.pages.game.correction import CorrectingPage
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Canvas
@@ -46,10 +46,8 @@ class EntryCorrectionPage(CorrectingPage):
             return
         body = heading(c, _("Change an entry"), partial(setattr, self, "_chosen", None))
         if not self._is_outdated(c, body):
-            what, body = body.split_top(Font.LEAD * (4 if c.upright else 2.6), Gap.NORMAL)
             plan = self._plans(self._table.playing, self._index, self._chosen, stop=False)
-            c.paragraph(what, change_line(plan), Font.LEAD, bold=True, cut=True)
-            self._draw_preview(c, body, self._chosen)
+            self._draw_preview(c, draw_change(c, body, plan), self._chosen)
 
     def stamp(self) -> Hashable:
         return super().stamp(), self._cell, self._page, self._chosen
@@ -93,6 +91,8 @@ class EntryCorrectionPage(CorrectingPage):
 
     def _choose_cell(self, cell: Cell) -> None:
         self._cell, self._page = None if cell == self._cell else cell, 0
+        if len(self._moves[cell]) == 1:
+            self._cell, self._chosen = None, self._moves[cell][0]
 
     def _cell_of(self, event: Event) -> Cell | None:
         return next_cell(self._sheet, event.mark) if isinstance(event, Move) and event.mark else None

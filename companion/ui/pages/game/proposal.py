@@ -7,7 +7,7 @@ from companion.table.role import Role
 from companion.table.table import Table
 from companion.text.i18n import _
 from companion.ui.navigation import Navigator, Page
-from companion.ui.pages.game.consequences import change_line, draw_consequences
+from companion.ui.pages.game.consequences import draw_change, draw_consequences
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.scale import Control, Font, Gap
 from companion.ui.widgets.controls import button, heading
@@ -31,10 +31,7 @@ class ProposalPage(Page):
             )
         else:
             title = _("{name} wants to correct this").format(name=names[min(proposal.maker)])
-        what, body = heading(c, title, None, cut=True).split_top(
-            Font.LEAD * (4 if c.upright else 2.6), Gap.NORMAL
-        )
-        c.paragraph(what, change_line(proposal.plan), Font.LEAD, bold=True, cut=True)
+        body = draw_change(c, heading(c, title, None, cut=True), proposal.plan)
         row, body = body.split_bottom(Control.MAIN_HEIGHT, Gap.NORMAL)
         own = [seat for seat in proposal.asked if self._role.plays(seat)]
         draw_consequences(c, body, proposal.plan, own)
