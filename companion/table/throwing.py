@@ -247,7 +247,7 @@ class Throwing:
         ):
             self.stop_typing()  # the keys were filled in from a throw that is gone
         if self._pressed_at is not None and at - self._pressed_at > _PRESS_LASTS and not self._shaken:
-            self._pressed_at = None
+            self._pressed_at = self.note = None
         if self._pressed_at is not None:
             self._table.when_ready(partial(self._answer_press, at))
 

@@ -22,6 +22,7 @@ from vision.reading import SeenDie
 # Distances are in die edges.
 _NUDGE = 0.6  # a die that shifts less and keeps its number was only brushed
 _EXACTLY = 0.25  # a die that nobody has touched is found again this near to its place
+_PUT_BACK = 0.15  # and this near, if its place was bare for a moment while the tray was jolted
 _NEARBY = 3  # how far from its place a die is looked for, before it counts as lifted
 _MOST_TURN = math.radians(25)  # of a pushed tray
 _FORMATION = 3  # dice that keep their distances show a push. Two do only if no more are there
@@ -29,7 +30,7 @@ _FORMATION = 3  # dice that keep their distances show a push. Two do only if no 
 _PIXELS = 6  # along a die's edge, where its place is compared with bare floor
 _RADIUS = np.hypot(*np.indices((3 * _PIXELS, 3 * _PIXELS)) + 0.5 - 1.5 * _PIXELS) / _PIXELS
 _AROUND_A_DIE = (_RADIUS > 0.9) & (_RADIUS < 1.3)  # beyond its corners
-_BARE, _BARE_SHARE = 0.07, 0.25  # what bare floor differs by: in log brightness, and against the die
+_BARE, _BARE_SHARE = 0.1, 0.25  # what bare floor differs by: in log brightness, and against the die
 _STILL_NEARBY = 0.4  # a match's squared error against bare floor's. It is high, since a pushed die is blurred
 
 
@@ -50,7 +51,7 @@ class RecordedThrow:
         if lying and frame.picture.shape == self._shape:
             light = _light(frame.thumbnail)
             for old in lying:
-                old.lifted = old.has_gone(frame, light)
+                old.watch(frame, light)
 
     def left_over(self, frame: LiveFrame, dice: Sequence[SeenDie]) -> tuple[SeenDie, ...]:
         """Return those of the dice in a frame that have lain there since this throw."""
@@ -58,20 +59,24 @@ class RecordedThrow:
             for old in self._dice:
                 place = push(place_of(old.die))
                 if not is_near(old.die, place, _EXACTLY):  # that explains the bare floor at its old place
-                    old.place, old.lifted = place, False
+                    old.place, old.lifted, old.was_bare = place, False, False
         left = []
         for die in dice:
             for old in self._dice:
                 if not old.lifted and self._is_same_die(die, old):
-                    old.place = place_of(die)
+                    old.place, old.was_bare = place_of(die), False
                     left.append(die)
                     break
         return tuple(left)
 
     def _is_same_die(self, die: SeenDie, old: _RecordedDie) -> bool:
+        if old.was_bare and not is_near(die, old.place, _PUT_BACK):
+            return False
         if reads_the_same(die, old.die, self._by_colour) or not die.sure:
             return is_near(die, old.place, _NUDGE)
-        return not old.die.sure and is_near(die, old.place, _EXACTLY)  # it may have been misread then
+        # A doubtful die may have been misread then, but hardly in both its number and its colour.
+        half_the_same = die.value == old.die.value or die.colour == old.die.colour or not self._by_colour
+        return not old.die.sure and half_the_same and is_near(die, old.place, _EXACTLY)
 
     def _push(self, frame: LiveFrame, dice: Sequence[SeenDie]) -> Push | None:
         """Return how the tray was pushed since the throw, if that may be why old dice lie elsewhere."""
@@ -90,10 +95,15 @@ class RecordedThrow:
 
 
 class _RecordedDie:
-    """One die as it was recorded. `place` is where it lay last."""
+    """One die as it was recorded.
+
+    `place` is where it lay last. That `was_bare` at some time since, and the die was `lifted` if it was
+    nowhere near then, as it would be while the tray is pushed.
+    """
 
     def __init__(self, frame: LiveFrame, die: SeenDie, empty_tray: Array | None) -> None:
-        self.die, self.place, self.lifted = die, place_of(die), False
+        self.die, self.place = die, place_of(die)
+        self.was_bare = self.lifted = False
         around = _square(frame.pyramid, self.place, die.size, 3) - _light(frame.thumbnail)
         self._look = around[_PIXELS:-_PIXELS, _PIXELS:-_PIXELS].copy()
         self._floors = [np.median(around[_AROUND_A_DIE], axis=0)]  # what may lie under it
@@ -102,16 +112,16 @@ class _RecordedDie:
             place = (self.place + half_pixel) * zoom - half_pixel
             self._floors.append(_square(Pyramid(empty_tray), place, die.size * zoom, 1) - _light(empty_tray))
 
-    def has_gone(self, frame: LiveFrame, light: Array) -> bool:
-        """Whether its place shows bare floor, and it is not beside it, as it is while the tray is pushed."""
+    def watch(self, frame: LiveFrame, light: Array) -> None:
+        """Look at its place in a later frame."""
         around = _square(frame.pyramid, self.place, self.die.size, 2 * _NEARBY + 1) - light
         middle = slice(_NEARBY * _PIXELS, (_NEARBY + 1) * _PIXELS)
         for floor in self._floors:
             now, then = around[middle, middle] - floor, self._look - floor
             if abs(now).mean() < min(_BARE_SHARE * abs(then).mean(), _BARE):
                 best_match = cv2.matchTemplate(around, self._look, cv2.TM_SQDIFF).min()
-                return bool(best_match > _STILL_NEARBY * (then**2).sum())
-        return False
+                self.was_bare, self.lifted = True, bool(best_match > _STILL_NEARBY * (then**2).sum())
+                return
 
 
 def _in_formation(pairs: list[tuple[SeenDie, SeenDie]], needed: float) -> Transform | None:

@@ -34,6 +34,7 @@ _TREMBLE = 0.2  # in die edges: what the camera may do where nothing else shows 
 _Y, _X = np.indices((_SIDE, _SIDE), np.float32) - (_SIDE - 1) / 2
 _RADIUS = np.hypot(_X, _Y) * _SPAN / _SIDE  # in die edges
 _WHOLE_DIE, _PIPS = _RADIUS < 0.7, _RADIUS < 0.45  # the first just takes in the corners
+_DIE_INDICES = np.flatnonzero(_WHOLE_DIE)
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,8 @@ class Template:
         products += np.diag(1e-6 * products.diagonal() + 1e-3)  # or a blank template could not be solved
         self._causes = causes.reshape(len(causes), -1).astype(np.float32)
         self._solver = (np.linalg.inv(products) @ fitted).astype(np.float32)
-        self._picture = picture
+        self._look = _centred(picture)
+        self._look /= np.linalg.norm(self._look) + 1e-6
         self._contrast = float(np.ptp(picture[_PIPS], axis=0).max())
 
     def find(self, frame: LiveFrame, start: Pose) -> Pose | None:
@@ -88,7 +90,8 @@ class Template:
         return None
 
     def _matches(self, seen: Array) -> bool:
-        return bool(cv2.matchTemplate(seen, self._picture, cv2.TM_CCOEFF_NORMED)[0, 0] > _LEAST_MATCH)
+        look = _centred(seen)
+        return bool(look @ self._look > _LEAST_MATCH * np.linalg.norm(look))
 
     def _is_altered(self, seen: Array, shares: Array, gain: float) -> bool:
         """Whether a spot among the pips is left that no cause explains."""
@@ -102,6 +105,12 @@ class Template:
         edge = cmath.rect(_SPAN * self.die.size, pose.turn)
         square = frame.pyramid.cut(pose.place, (edge, edge * 1j), _SIDE).astype(np.float32)
         return np.asarray(cv2.GaussianBlur(square, (5, 5), _SMOOTHING))
+
+
+def _centred(square: Array) -> Array:
+    """Return the die's pixels in a row, less each colour's mean."""
+    pixels = square.reshape(-1, 3)[_DIE_INDICES]
+    return np.asarray(pixels - pixels.mean(0)).ravel()
 
 
 class Tracker:
