@@ -156,6 +156,7 @@ class Scene:
     targets: tuple[Target, ...]
     stamp: Hashable
     clipped: tuple[str, ...] = ()  # our own texts that did not fit
+    instructions: tuple[Text, ...] = ()  # the lines that say what to do
     page: object = None  # which one drew it
 
     def target(self, key: str) -> Target | None:
