@@ -50,7 +50,7 @@ class Change(ABC):
     """One change to the table. Only `Table.submit` calls these methods."""
 
     needs_game: ClassVar[bool] = True
-    onward: ClassVar[bool] = False  # whether all the events so far stay
+    onward: ClassVar[bool] = False  # whether it leaves every event so far in place, and at most adds some
 
     @abstractmethod
     def allowed(self, role: Role, state: TableState) -> bool:

@@ -20,7 +20,7 @@ class State(Enum):
 class Trigger(Enum):
     """Something that happens to a throw. ("Event" is the engine's word for a throw or a move.)"""
 
-    THROW_DUE = auto()  # the game, or the camera, is another than before
+    THROW_DUE = auto()  # the next dice are known, awaited yet or not; whatever was gathered is void
     NONE_DUE = auto()
     PRESS = auto()
     DELAY = auto()  # a press has waited for most of a second
