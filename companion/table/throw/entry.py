@@ -229,6 +229,7 @@ class ThrowEntry:
             return
         if waited > _PRESS_LASTS and not virtual:
             self._fire(Trigger.GIVE_UP)
+            self.note = None
         elif blocked:
             self._tray.request_frame()
             if waited >= _OVERDUE_AFTER:

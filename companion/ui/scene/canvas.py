@@ -35,11 +35,18 @@ class Canvas:
         self._layers: list[Layer] = []
         self._shapes: list[Shape] = []
 
-    def scene(self, stamp: Hashable = None) -> Scene:
+    def scene(self, stamp: Hashable = None, page: object = None) -> Scene:
         self.layer(())
         layers, targets = tuple(self._layers), tuple(self.targets)
         return Scene(
-            self.rect.w, self.rect.h, layers, targets, stamp, tuple(self.clipped), tuple(self._instructions)
+            self.rect.w,
+            self.rect.h,
+            layers,
+            targets,
+            stamp,
+            tuple(self.clipped),
+            tuple(self._instructions),
+            page,
         )
 
     def step(self, cue: Hashable, steps: int, seconds: float) -> int:

@@ -157,6 +157,7 @@ class Scene:
     stamp: Hashable
     clipped: tuple[str, ...] = ()  # our own texts that did not fit
     instructions: tuple[Text, ...] = ()  # the lines that say what to do
+    page: object = None  # which one drew it
 
     def target(self, key: str) -> Target | None:
         return next((target for target in self.targets if target.key == key), None)
