@@ -2,7 +2,7 @@
 
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +10,7 @@ from random import Random
 from statistics import median
 
 from companion.coach.chance import random_game
-from companion.rules import Setup
+from companion.rules import Game, Record, Setup
 from companion.storage import backup, files, metadata
 from companion.storage.database import Entry
 from companion.storage.statistics import best_solo_games, dice_fairness, player_stats
@@ -56,9 +56,20 @@ def measure(folder: Path) -> dict[str, Times]:
             "names": _timed(library.names),
             "players and best games": _timed(lambda: _statistics(library)),
             "fairness of the dice": _timed(lambda: dice_fairness(library.face_counts())),
+            "save while locked out": _locked_out(folder, library, upcoming),
             "read both files through": _timed(lambda: library.back_up(thorough=True), 1),
         }
-    return {"open and resume": _timed(lambda: _resume(folder)), **times}
+    times = {"open and resume": _timed(lambda: _resume(folder)), **times}
+    with (folder / files.GAMES).open("r+b") as file:
+        file.write(bytes(100))
+    return {**times, "mend a damaged file": _timed(lambda: _resume(folder), 1)}
+
+
+def _locked_out(folder: Path, library: GameStore, upcoming: Iterator[tuple[Record, Game]]) -> Times:
+    with closing(backup.open_games(folder)) as other, other.transaction():
+        times = _timed(lambda: library.save(*next(upcoming)), 5)
+    library.retry()
+    return times
 
 
 def _resume(folder: Path) -> None:
