@@ -94,7 +94,7 @@ class _Pages:
         self.view = GameView(app.table, role, app.throw, app.camera, app.hints)
         self._menu = MenuTiles(nav, app.table, role, self.language, app.power, phone)
         self._home = HomePage(nav, role, self._menu)
-        self._game = GamePage(nav, self.view, Banners(self.view, app.store, app.button), app.settings)
+        self._game = GamePage(nav, self.view, Banners(self.view, app.store, app.button))
         self._result = ResultPage(nav, app.table, role, self._menu)
 
     def _root(self) -> Page:

@@ -9,8 +9,8 @@ from gpiozero.pins.mock import MockFactory
 from companion.app import App
 from companion.coach.opponent import choose
 from companion.demo.hand import Hand
-from companion.demo.taps import keys_for, keys_for_typing
-from companion.rules import Game, Move, Throw
+from companion.demo.taps import keys_for, keys_for_retyping
+from companion.rules import Die, Game, Move, Throw
 from companion.runtime import tuning
 from companion.services.virtual_tray import VirtualTray
 from companion.settings import NO_PIN, Settings
@@ -27,7 +27,7 @@ class Stopped(Exception):
 
 
 class Autoplay:
-    """A player who throws, presses and taps.
+    """A player who throws, presses, lifts the chosen die and taps.
 
     `pause` is the time between taps, for someone who watches. `asked` counts the typed throws.
     """
@@ -66,7 +66,8 @@ class Autoplay:
     def play(self) -> Game:
         """Play to the end."""
         while not (game := self.app.table.playing.game).over:
-            move = None if game.awaited else self.choose(game, self.screen.viewer.game.seat)
+            view = self.screen.viewer.game
+            move = None if game.awaited else self.choose(game, view.next_seat or view.seat)
             # Alone at the table, the next throw ends the turn.
             if move is None or (move.kind == "done" and len(game.players) == 1 and self._throw_follows(move)):
                 self.throw()
@@ -75,8 +76,22 @@ class Autoplay:
         return game
 
     def move(self, move: Move) -> None:
+        if move.kind == "pick" and move.die and move.seat == self.app.table.playing.game.thrower:
+            self.lift(move.die)
         for key in keys_for(self.screen.viewer, move):
             self.tap(key)
+
+    def lift(self, die: Die) -> None:
+        """Take a die out of the tray, and wait until the camera has seen that."""
+
+        def is_gone() -> bool:
+            reading = sight.reading if (sight := self.app.camera.sight) else None
+            return reading is not None and all(seen.colour != die for seen in reading.dice)
+
+        self.wait(self._pause)
+        self._tray.lift([die])
+        self._until(is_gone)
+        self.hand.settle()
 
     def throw(self) -> None:
         """Throw, press the button, and type the numbers only if the reader asks."""
@@ -97,8 +112,9 @@ class Autoplay:
             self.asked += 1
             if not before.game.awaited:
                 self.tap("end-turn")
-            self.tap("type")
-            for key in keys_for_typing(Throw(tuple(thrown.items()))):
+            if throw.status != "typing":
+                self.tap("type")
+            for key in keys_for_retyping(self.screen.viewer, Throw(tuple(thrown.items()))):
                 self.tap(key)
         taken = next(e for e in table.playing.events[len(before.events) :] if isinstance(e, Throw))
         self.misread += dict(taken.dice) != thrown

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from companion.rules import Move, Throw
+from companion.rules import DICE, Die, Move, Throw
 from companion.rules.cells import next_cell
 from companion.ui.viewer import Viewer
 
@@ -11,7 +11,9 @@ def keys_for(viewer: Viewer, move: Move) -> Iterator[str]:
     """Yield the fewest targets for a legal move. Each must be tapped before the next is asked for."""
     view = viewer.game
     game, mark = view.game, move.mark
-    if view.seat != move.seat:
+    if view.next_seat == move.seat and move.die and not move.joker:
+        yield f"die:{move.die}"
+    elif view.next_seat or view.seat != move.seat:
         yield f"seat:{move.seat}"
     if mark is None:
         done = "done" if len(view.ending) > 1 else "end-turn"
@@ -33,7 +35,21 @@ def keys_for(viewer: Viewer, move: Move) -> Iterator[str]:
     yield cell.key
 
 
-def keys_for_typing(throw: Throw) -> Iterator[str]:
-    """Yield the targets that type a throw and confirm it."""
-    yield from (f"key:{die}:{number}" for die, number in throw.dice)
+def keys_for_typing(throw: Throw, then: Die | None = None) -> Iterator[str]:
+    """Yield the targets that type a throw and confirm it: with "Confirm", or by choosing a die."""
+    numbers = dict(throw.dice)
+    yield from (f"key:{die}:{numbers[die]}" for die in DICE if die in numbers)
+    yield f"die:{then}" if then else "confirm"
+
+
+def keys_for_retyping(viewer: Viewer, throw: Throw) -> Iterator[str]:
+    """Yield the targets that type and confirm a throw, whatever the camera or the keys have so far."""
+    entry = viewer.game.throw
+    for die, number in throw.dice:
+        if entry.status != "typing" or entry.numbers.get(die) != number or entry.asked_die == die:
+            if not entry.asked_die:
+                yield "type"
+            if entry.asked_die != die:
+                yield f"die:{die}"
+            yield f"key:{die}:{number}"
     yield "confirm"

@@ -45,7 +45,7 @@ class _Die:
 
 
 class VirtualTray:
-    """A `hardware.camera.Camera`. `throw` and `clear` may be called from any thread."""
+    """A `hardware.camera.Camera`. `throw`, `lift` and `clear` may be called from any thread."""
 
     def __init__(self, seed: int | None = None, frame_interval: float = 1 / 15) -> None:
         self._numbers = random.Random(seed)
@@ -85,6 +85,13 @@ class VirtualTray:
             rolling = [[self._rolling(die, share) for die in dice] for share in _ROLLING]
             self._lying, self._coming = dice, [[], *rolling, dice]
         return {colour: thrown[colour] for colour in wanted}
+
+    def lift(self, colours: Iterable[str]) -> None:
+        """Take some dice out, and leave the others as they lie."""
+        lifted = set(colours)
+        with self._lock:
+            self._lying = [die for die in self._lying if die.colour not in lifted]
+            self._coming = [self._lying]
 
     def clear(self) -> None:
         """Take all dice out."""

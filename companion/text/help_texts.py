@@ -70,7 +70,10 @@ TOPICS = {
     ),
     "fox": (
         N_("Foxes"),
-        N_("Each fox scores as much as your weakest area. While an area is empty, foxes are worth nothing."),
+        N_(
+            "Each fox scores as much as your weakest area, which has a fox beside its points. While an "
+            "area is empty, foxes are worth nothing."
+        ),
     ),
     "total": (
         N_("Total"),
@@ -88,7 +91,7 @@ TOPICS = {
         N_(
             "This is where the real dice belong. The active player puts each pick on die field I, II or III. "
             "Lower dice go to the platter, and after the third pick all the rest.\nThen everyone else picks "
-            "one die from the platter. Ringed dice have just moved."
+            "one die from the platter. An arrow marks where dice have just gone."
         ),
     ),
 }

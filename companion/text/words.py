@@ -15,6 +15,7 @@ from companion.rules import (
     Throw,
     areas,
 )
+from companion.rules.cells import Cell
 from companion.rules.effects import gain
 from companion.rules.events import ROMAN
 from companion.rules.outlook import seat_of
@@ -102,6 +103,23 @@ def describe(game: Game, event: Event) -> str:
     elif event.die == "white":
         entry = _("White as {entry}").format(entry=entry)
     return _("Extra die: {entry}").format(entry=entry) if event.kind == "extra" else entry
+
+
+def cell_name(cell: Cell) -> str:
+    """Name a place on the sheet."""
+    area, place, at = cell
+    if area in ("yellow", "turquoise"):
+        text = _("Yellow {number}, row {row}") if area == "yellow" else _("Turquoise {number}, row {row}")
+        return text.format(number=at, row=ROMAN[place - 1] if area == "yellow" else place)
+    if area == "blue":
+        text = (
+            _("Blue, field {field} to the left") if place == LEFT else _("Blue, field {field} to the right")
+        )
+    elif area == "pink":
+        text = _("Pink, field {field}") if place == HALF else _("Pink, star of field {field}")
+    else:
+        text = _("Brown, field {field}")
+    return text.format(field=at)
 
 
 def earnings(game: Game, move: Move) -> str:

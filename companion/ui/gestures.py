@@ -7,6 +7,7 @@ from typing import NamedTuple
 from companion.ui.scene.shapes import Scene, Target
 
 DOUBLE_TAP = 0.5  # seconds in which a second tap may be the same tap again
+_BOUNCE = 0.2  # the same for the keys that type a throw
 _FINGER = 32  # how far apart the two may land, in the scene's units: 6 mm
 
 
@@ -57,5 +58,11 @@ class Gestures:
         if not on_same_target and hypot(touch.x - last.touch.x, touch.y - last.touch.y) > _FINGER:
             return False
         then, now = (each.target_at(touch.x, touch.y) for each in (last.scene, scene))
+        if then and now and _is_key(then) and _is_key(now):  # the next die may well show the same number
+            return touch.at - last.touch.at < _BOUNCE
         is_as_before = then and now and then.key == now.key and last.scene.page is scene.page
         return last.moved or not is_as_before
+
+
+def _is_key(target: Target) -> bool:
+    return target.key.startswith("key:")

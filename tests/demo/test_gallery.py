@@ -33,6 +33,7 @@ def test_each_kind_of_flaw_is_found():
     c.text(Rect(0, 100, 200, 20), "Faint", colour=theme.RAISED)
     c.text(Rect(10, 102, 200, 20), "On top")
     c.text(Rect(790, 200, 200, 20), "Outside")
+    c.tap("key:white:1", Rect(600, 0, 40, 60), print)
     c.label(400, 300, "Fine print", 11, theme.TEXT)
     c.instruction(Rect(400, 400, 200, 20), "Throw", 15)
     c.tap("tiny", Rect(0, 300, 10, 10), print)
@@ -46,6 +47,7 @@ def test_each_kind_of_flaw_is_found():
         "two targets",
         "too small to touch",
         "covered",
+        "key under 9 mm",
         "too small to read",
         "weak instruction",
     }

@@ -42,7 +42,7 @@ def play_typed(hand, app, on_move=lambda: None):
             keys = keys_for_typing(fair_throw(game, rng))
         else:
             on_move()
-            keys = keys_for(viewer, choose(game, viewer.game.seat, "easy", rng))
+            keys = keys_for(viewer, choose(game, viewer.game.next_seat or viewer.game.seat, "easy", rng))
         for key in keys:
             hand.tap(key)
 

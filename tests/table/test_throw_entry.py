@@ -105,7 +105,7 @@ def test_an_overruled_complaint_stays_so_until_the_dice_lie_otherwise(solo, mean
 
 def test_corrected_numbers_are_confirmed_by_touch_where_the_tray_cannot_be_checked(solo):
     solo.see(sight())
-    solo.tap("die:blue", "key:blue:6")
+    solo.tap("type", "die:blue", "key:blue:6")
     press(solo)
     solo.see(restless(sight()), later=0.8)
     assert "The dice can't be checked. Tap “Confirm” to use these numbers." in solo.viewer.scene().texts
@@ -179,7 +179,7 @@ def test_an_answer_lapses_when_its_die_is_thrown_again(solo):
 
 def test_a_wrong_reading_is_corrected_by_touch(solo):
     solo.see(sight())
-    solo.tap("die:blue", "key:blue:6", "confirm")
+    solo.tap("type", "die:blue", "key:blue:6", "confirm")
     assert lines(solo.app.table.playing) == [FIRST_THROW.replace("blue=1", "blue=6")]
 
 
@@ -234,14 +234,18 @@ def test_in_solos_passive_throw_the_dice_nearest_the_platter_go_there(stage):
     assert (dice.platter, dice.fields) == (("blue", "brown", "pink"), ("turquoise", "yellow", "white"))
 
 
-def test_a_tie_of_typed_dice_can_be_swapped_into_every_order(stage):
-    stage.put(timeline(1, *FINAL).record)
-    stage.viewer.type("122256 ")
-    stage.app.loop.settle()
+def test_chance_settles_a_tie_of_typed_dice_and_an_undo_does_not_ask_it_again(stage):
+    def platter():
+        stage.viewer.type("122256 ")
+        stage.app.loop.settle()
+        return stage.app.table.playing.game.dice.platter
+
     platters = set()
-    for _ in range(3):
-        platters.add(stage.app.table.playing.game.dice.platter)
-        stage.tap("swap")
+    for _ in range(12):
+        stage.put(timeline(1, *FINAL).record)
+        platters.add(first := platter())
+        stage.tap("undo")
+        assert platter() == first
     assert platters == {
         ("white", "yellow", "turquoise"),
         ("white", "yellow", "blue"),
@@ -309,8 +313,9 @@ def test_through_the_real_reader_a_press_under_a_resting_hand_is_answered(solo):
     assert app.throw.problem == Problem(Trouble.HAND)
 
 
-def test_with_no_camera_the_virtual_tray_is_one_tap_away_and_marks_the_game(solo):
-    solo.tap("virtual")
+def test_virtual_dice_are_thrown_by_a_tap_and_mark_the_game(solo):
+    solo.app.camera.start_virtual(VirtualTray(1, frame_interval=0))
+    solo.app.loop.changed()
     solo.tap("confirm")
     solo.app.loop.run_until(lambda: solo.app.table.playing.events)
     assert metadata.virtual(solo.app.table.playing.record)
@@ -331,7 +336,7 @@ def test_a_correction_reaches_the_profile_and_keeps_its_picture_only_if_asked(so
     dice = [replace(die, value=NUMBERS[die.colour]) for die in BACKDROP.reading.dice]
     doubted = Reading(tuple(dice), (Problem(Trouble.DOUBTFUL_COLOUR, "brown"),))
     solo.see(replace(BACKDROP, reading=doubted))
-    solo.tap("face:6", "die:blue", "key:blue:2", "confirm")
+    solo.tap("face:6", "type", "die:blue", "key:blue:2", "confirm")
     assert app.camera.profile is not profile
     assert (app.data / "profile.json").is_file()
     assert (app.data / "corrections").is_dir() == keep
@@ -350,19 +355,19 @@ def test_a_double_tap_on_confirm_does_not_hit_the_button_that_takes_its_place(so
 
 def test_keys_that_were_filled_in_from_a_throw_close_when_it_is_thrown_anew(solo):
     solo.see(sight())
-    solo.tap("die:blue")
+    solo.tap("type")
     assert press(solo, sight(ALL_TWOS)) == [str(Throw(tuple(ALL_TWOS.items())))]
 
 
 def test_the_button_confirms_a_corrected_reading(solo):
     solo.see(sight())
-    solo.tap("die:blue", "key:blue:6")
+    solo.tap("type", "die:blue", "key:blue:6")
     assert press(solo, sight()) == [FIRST_THROW.replace("blue=1", "blue=6")]
 
 
 def test_a_waiting_press_does_not_confirm_numbers_that_are_typed_after_it(solo):
     solo.see(sight())
-    solo.tap("die:blue")
+    solo.tap("type", "die:blue")
     press(solo)
     solo.tap("key:blue:6")
     solo.see(sight())

@@ -4,6 +4,7 @@ from copy import copy
 from itertools import count
 
 from companion.table.role import Role
+from companion.ui.scene.shapes import Box
 from companion.viewers import new_viewer
 
 
@@ -13,6 +14,16 @@ def shown(stage):
 
 def keys(stage, prefix=""):
     return [target.key for target in stage.viewer.scene().targets if target.key.startswith(prefix)]
+
+
+def shapes(stage, kind):
+    return [shape for layer in stage.viewer.scene().layers for shape in layer if isinstance(shape, kind)]
+
+
+def edge(stage, key):
+    """Return the colour of the topmost outline on a target, if it has one."""
+    rect = stage.viewer.scene().target(key).rect
+    return next((box.colour for box in reversed(shapes(stage, Box)) if box.line and box.rect == rect), None)
 
 
 def phone(stage, *seats):

@@ -11,6 +11,8 @@ def shots(stage: Stage) -> Iterator[str]:
     yield "hint-first"
     stage.tap("answer:1")
     yield "hint"
+    stage.tap("hint:3")
+    yield "hint-third"
     stage.game(
         2,
         lambda g: g.round == 3 and g.active == 2 and len(g.dice.hand) == 6 and g.dice.thrown,

@@ -1,11 +1,16 @@
 """Starting a game, moving in it, going back in it, and its end."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
 
-from companion.demo.gallery.stage import NAMES, Stage
+from companion.demo.gallery.stage import NAMES, Stage, played
 from companion.demo.taps import keys_for
-from companion.rules import Game, Move, Throw
-from companion.rules.effects import gain
+from companion.rules import Game, Move, Setup, Throw
+from companion.rules.cells import next_cell
+from companion.rules.effects import extras_lost, gain
+from companion.storage import metadata
+from companion.table.changes import Play
 
 
 def shots(stage: Stage) -> Iterator[str]:
@@ -23,8 +28,12 @@ def _starting(stage: Stage) -> Iterator[str]:
     stage.game(1, lambda game: game.awaited, guide="yes")
     stage.tap("key:white:3", "key:yellow:5", "key:turquoise:2")
     yield "guide-typing"
-    stage.tap("key:blue:3", "key:brown:1", "key:pink:4", "confirm")
+    stage.tap("key:blue:3", "key:brown:1", "key:pink:4")
+    yield "guide-typed"
+    stage.tap("confirm")
     yield "guide-pick"
+    stage.tap("die:white", "yellow:1:3")
+    yield "guide-next-throw"
     stage.tap("help:blue")
     yield "help-blue"
     stage.tap("answer:0", "menu")
@@ -73,17 +82,54 @@ def _moving(stage: Stage) -> Iterator[str]:
         1, lambda game: game.round > 4 and game.player(1).step == "extras" and not game.player(1).choices
     )
     yield "extra-die"
+    stage.tap(*_die_and_field(stage)[:1])
+    yield "extra-die-chosen"
+    stage.game(1, lambda game: game.round == 6 and extras_lost(game, 1))
+    yield "last-turn"
+    stage.game(1, lambda game: game.round == 1 and game.dice.thrown and game.dice.number("brown") == 3)
+    stage.tap("die:brown")
+    stage.viewer.preview("brown:1:12")
+    yield "brown-jump"
+    play_a_chain(stage)
+    yield "chain"
+
+
+def _die_and_field(stage: Stage) -> list[str]:
+    """Return the taps for the plainest entry of the player to act."""
+    view = stage.viewer.game
+    seat = view.next_seat or view.seat
+    moves = [move for move in view.game.legal_moves(seat) if move.die and not move.joker]
+    move = min(
+        moves, key=lambda move: (len(gain(view.game, move).bonuses), move.die in ("white", "turquoise"))
+    )
+    return [f"die:{move.die}", *([next_cell(view.game.sheet(seat), move.mark).key] if move.mark else [])]
+
+
+def play_a_chain(stage: Stage) -> None:
+    """Play a pick and the three bonuses that follow from it."""
+    for seed in count():
+        timeline = played(Setup(NAMES[:1]), seed)
+        kinds = [event.kind if isinstance(event, Move) else "throw" for event in timeline.events]
+        for at in range(len(kinds)):
+            if kinds[at : at + 5] == ["pick", "bonus", "bonus", "bonus", "throw"]:
+                stage.put(replace(metadata.new_record(Setup(NAMES[:1])), events=timeline.events[:at]))
+                stage.submit(Play(*timeline.events[at : at + 4]))
+                return
 
 
 def _group(stage: Stage) -> Iterator[str]:
     stage.game(4, lambda game: game.round == 3 and game.active == 1 and game.to_move == (2, 3, 4))
     yield "group-passive"
+    stage.tap(*_die_and_field(stage))
+    yield "group-hand-over"
     stage.tap("seat:1")
     yield "group-looking"
     stage.tap("menu", "players", "away:4:True")
     yield "group-players"
     stage.game(4, lambda game: game.round == 4 and game.active == 2 and len(game.awaited) == 6)
     yield "group-typing"
+    stage.game(4, lambda game: game.round == 3 and len(game.awaited) == 3 and game.dice.platter)
+    yield "group-typing-on"
 
 
 def _going_back(stage: Stage) -> Iterator[str]:

@@ -61,8 +61,10 @@ def shots(stage: Stage) -> Iterator[str]:
     stage.see(sight)
     app.throw.press()
     stage.see(sight)
-    stage.tap("die:white")
-    stage.tap(next(t.key for t in stage.viewer.scene().targets if t.key.startswith("pink:1:") and t.snaps))
+    lying = tuple(die for die in (sight.reading.dice if sight.reading else ()) if die.colour != "turquoise")
+    stage.see(replace(sight, reading=Reading(lying), unmoved=True, left_over=lying))
+    yield "throw-lifted"
+    stage.tap(next(t.key for t in stage.viewer.scene().targets if t.key.startswith("turquoise:") and t.snaps))
     stage.see(replace(sight, reading=None, unmoved=True))
     yield "throw-next"
     game = stage.game(3, lambda game: game.round == 3 and game.to_move == (2, 3))

@@ -11,6 +11,7 @@ from companion.rules.outlook import next_throw_is_passive, turn_of, upcoming
 from companion.table.changes import Play
 from companion.table.role import BOX
 from companion.table.table import Table
+from companion.table.throw.lifting import Lifting
 from companion.table.throw.offer import Answer, Offer, Status, by_colour, lie_alike, outdates
 from companion.table.throw.states import TRANSITIONS, State, Trigger
 from companion.text.i18n import N_
@@ -48,6 +49,7 @@ class _Draft:
     answers: dict[Die, Answer] = field(default_factory=dict)
     waived: Sight | None = None
     typed: dict[Die, int] = field(default_factory=dict)
+    retyping: Die | None = None  # the die that the keys are for, though it may have a number
     typed_over: Sight | None = None  # what the keys were filled in from
     confirmed: Throw | None = None
 
@@ -65,6 +67,8 @@ class ThrowEntry:
         self._dice: tuple[Die, ...] = ()
         self._moment: Hashable = None
         self._camera_saw_last_throw = False
+        self._lifting: Lifting | None = None
+        self._tie_orders: dict[Hashable, list[Die]] = {}
         table.listeners.append(self._follow_table)
         self._follow_table(onward=False)
 
@@ -87,6 +91,27 @@ class ThrowEntry:
     def numbers(self) -> dict[Die, int]:
         """The numbers that would be confirmed, as typed or as read."""
         return dict(self._draft.typed) if self.status == "typing" else self.offer.numbers
+
+    @property
+    def asked_die(self) -> Die | None:
+        """The die whose number the keys ask for; None if they are closed, or every die has one."""
+        if self.status != "typing":
+            return None
+        return self._draft.retyping or next((die for die in self._dice if die not in self._draft.typed), None)
+
+    @property
+    def proposed(self) -> Throw | None:
+        """The throw that confirming would give, once all its dice are surely read or typed."""
+        status, numbers = self.status, self.numbers
+        if status not in ("ready", "typing") or self.asked_die or not self._dice:
+            return None
+        sight = self._draft.typed_over if status == "typing" else self._sight()
+        return Throw(tuple((die, numbers[die]) for die in self._order(self._table.playing.game, sight)))
+
+    @property
+    def lifted(self) -> Die | None:
+        """The die that the thrower has chosen by lifting it out of the tray, while the pick is open."""
+        return self._lifting.chosen if self._lifting and self._is_last_event(self._lifting.throw) else None
 
     @property
     def problem(self) -> Problem | None:
@@ -152,22 +177,28 @@ class ThrowEntry:
             sure = {die: number for die, number in offer.numbers.items() if die not in offer.doubtful}
             self._draft.typed = {} if blank else sure
 
+    def retype(self, die: Die | None = None) -> None:
+        """Have the keys ask for a die's number: of this one, or else of the first that needs one."""
+        self.open_keys()
+        if self.state in _KEYS_OPEN and self._fire(Trigger.TYPE):
+            self._draft.retyping = die or self.asked_die or self._dice[0]
+
     def close_keys(self) -> None:
         if self._fire(Trigger.CLOSE_KEYS):
-            self._draft.typed, self._draft.typed_over = {}, None
+            self._draft.typed, self._draft.typed_over, self._draft.retyping = {}, None, None
 
     def type(self, die: Die, number: int) -> None:
         """Give a die its number."""
         self.open_keys()
         if die in self._dice and self._fire(Trigger.TYPE):
-            self.note = None
+            self.note = self._draft.retyping = None
             self._draft.typed.pop(die, None)  # so that `erase` finds it last
             self._draft.typed[die] = number
 
     def erase(self) -> None:
         """Take back the number that was typed last."""
         if self._draft.typed and self._fire(Trigger.TYPE):
-            self.note = None
+            self.note = self._draft.retyping = None
             self._draft.typed.popitem()
 
     def drop_held(self) -> None:
@@ -175,7 +206,7 @@ class ThrowEntry:
 
     def camera_changed(self) -> None:
         """Start afresh with another camera, which knows nothing of the dice that lie there."""
-        self._camera_saw_last_throw = False
+        self._camera_saw_last_throw, self._lifting = False, None
         if self.state is not State.HELD:
             self._restart()
 
@@ -188,6 +219,12 @@ class ThrowEntry:
             self.close_keys()  # they were filled in from a throw that is gone
         if self.state in _PRESS_WAITS:
             self._table.when_saved(partial(self._answer_press, at))
+        if self._lifting and self._is_last_event(self._lifting.throw):
+            self._lifting = self._lifting.after(live, self._table.playing.game)
+
+    def _is_last_event(self, throw: Throw) -> bool:
+        timeline = self._table.timeline
+        return bool(timeline and timeline.events and timeline.events[-1] is throw)
 
     def _fire(self, trigger: Trigger) -> bool:
         """Follow a transition, if the state has one for this trigger. Nothing else changes the state."""
@@ -280,6 +317,7 @@ class ThrowEntry:
         self._fire(Trigger.TAKE)
         self._draft.confirmed, self.note = throw, None
         self._camera_saw_last_throw = self._tray.working and sight is not None
+        self._lifting = Lifting(throw, frozenset(by_colour(sight, self._dice)))
         self._tray.taken()
         # Alone at the table, throwing again says plainly enough that the turn is over.
         if len(timeline.game.players) == 1 and (done := timeline.ending_moves([1])):
@@ -292,7 +330,11 @@ class ThrowEntry:
             return self._dice
         seen = by_colour(sight, self._dice)
         if len(seen) < len(self._dice):
-            return self._rng.sample(self._dice, len(self._dice))
+            # Chance decides once a round, so that an undo gives no other way to settle a tie.
+            occasion = self._table.playing.id, game.round
+            if occasion not in self._tie_orders:
+                self._tie_orders[occasion] = self._rng.sample(self._dice, len(self._dice))
+            return self._tie_orders[occasion]
         ranked = [die.colour for die in self._tray.nearest_to_platter_first(list(seen.values()))]
         return sorted(self._dice, key=ranked.index)
 
@@ -308,6 +350,8 @@ class ThrowEntry:
         moment = timeline and (timeline.id, turn_of(timeline.game), timeline.game.dice._replace(numbers=()))
         is_same_throw = dice == self._dice and (onward or moment == self._moment)
         self._dice, self._moment = dice, moment
+        if not onward and not self.held:  # the dice that lie there now say nothing about a pick made anew
+            self._lifting = None
         self.note = N_("The held throw was dropped.") if self.held and not is_same_throw else None
         if not is_same_throw:
             self._restart()

@@ -85,10 +85,21 @@ ICONS: Final[dict[str, tuple[Part, ...]]] = {
         _dot(21.6, 10.4, 2),
         _line(6.6, 20.6, 17.4, 20.6, width=2.2),
     ),
-    "extra": (
-        _line(2.5, 12, 10.5, 12, width=3),
-        _line(6.5, 8, 6.5, 16, width=3),
-        _line(14.6, 8, 18.6, 5, 18.6, 19, width=3.2),
+    "extra": (  # a die with a plus, since "+1" would read as a point
+        _line(5, 3, 19, 3, 21, 5, 21, 19, 19, 21, 5, 21, 3, 19, 3, 5, 5, 3, width=2.4),
+        _line(7.8, 12, 16.2, 12, width=3),
+        _line(12, 7.8, 12, 16.2, width=3),
+    ),
+    "skip": (_line(*_arc(11, 17, 9, 185, 325), width=3), _fill(23, 18, 14, 14.6, 21.6, 8.4, width=1)),
+    # The players' signs.
+    "moon": (_fill(*_arc(12.5, 12, 10, 20, 280), *_arc(17.5, 8.6, 7.4, 240, 60), width=1),),
+    "bolt": (_fill(15, 1.5, 4.5, 14, 11, 14, 9, 22.5, 19.5, 10, 13, 10, width=1.6),),
+    "clover": (_dot(12, 6.4, 5), _dot(6, 13.6, 5), _dot(18, 13.6, 5), _fill(12, 10, 15, 22.5, 9, 22.5)),
+    "anchor": (
+        _dot(12, 4, 3),
+        _line(12, 5, 12, 21, width=3),
+        _line(7.5, 9.5, 16.5, 9.5, width=2.6),
+        _line(*_arc(12, 12.5, 9, 10, 170), width=3),
     ),
     "question": (_line(*_arc(12, 8, 4.6, 190, 410), 12, 14.4, width=3.8), _dot(12, 20.4, 2.3)),
     "cross": (_line(5.5, 5.5, 18.5, 18.5, width=3.2), _line(18.5, 5.5, 5.5, 18.5, width=3.2)),

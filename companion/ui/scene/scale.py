@@ -41,6 +41,8 @@ class Control:
     """The measures of buttons and cards."""
 
     HEIGHT: Final = 44  # 8 mm, which a finger hits without looking twice
+    KEY: Final = 54  # 10 mm, for the keys that type a throw
+    PHONE_KEY: Final = 64  # the same on an upright phone, where a unit is smaller
     MAIN_HEIGHT: Final = 64  # the one button that a page is for
     BACK_WIDTH: Final = 56
     RADIUS: Final = 10

@@ -26,7 +26,9 @@ COLOURS: Final = {
     "pink": "#ff8cc6",
     "any": "#f3f1ea",
 }
-SEATS: Final = ("#7ee6a4", "#ffc670", "#9fc0ff", "#ff9ecf")  # lines in a plot; label them too
+# Each player has a colour that no die has, and a sign.
+SEATS: Final = ("#bda6ff", "#ff917d", "#c3ea5e", "#b5e6ff")
+SEAT_SIGNS: Final = ("moon", "bolt", "clover", "anchor")
 
 
 @cache

@@ -66,7 +66,7 @@ def sheet_map(rect: Rect) -> SheetMap:
 
 def _block(sheet: SheetMap, area: Area) -> Rect:
     head, body = sheet.cards[area].inset(4, 1).split_top(21 * sheet.unit)
-    sheet.labels[area], sheet.scales[area] = head.split_left(52 if sheet.narrow else 70)
+    sheet.labels[area], sheet.scales[area] = head.split_left(62 if sheet.narrow else 70)
     return body
 
 

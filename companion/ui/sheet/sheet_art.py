@@ -5,11 +5,12 @@ from functools import lru_cache
 
 from companion.rules import AREAS, HALF, LEFT, RIGHT, STAR, Area, Mark, Sheet, areas, printed
 from companion.rules.cells import Cell, filled
+from companion.rules.effects import weakest_areas
 from companion.rules.events import ROMAN, Action
 from companion.text.i18n import _, language
 from companion.ui.scene import fonts, theme
 from companion.ui.scene.canvas import Canvas
-from companion.ui.scene.scale import Control, Font, Gap
+from companion.ui.scene.scale import Control, Font
 from companion.ui.scene.shapes import Layer, Rect
 from companion.ui.sheet.geometry import Badge, SheetMap, sheet_map
 from companion.ui.widgets import art
@@ -17,7 +18,10 @@ from companion.ui.widgets import art
 _GREY = "#5f6678"
 _NEXT = "#bdd0f5"  # the numbers that blue could take next
 _RADIUS = 6
+_CARD_TINT = 0.16
+_CELL_TINTS = {"yellow": 0.36, "turquoise": 0.44, "blue": 0.38, "brown": 0.42, "pink": 0.38}
 _WIDE_CELL = 36  # from this width on, two things fit side by side in a cell
+_TALL_CELL = 30  # and from this height on, one above the other
 ACTIONS: tuple[Action, ...] = ("reroll", "joker", "extra")
 
 
@@ -39,6 +43,7 @@ def draw_area(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) 
 def draw_cells(c: Canvas, places: SheetMap, sheet: Sheet) -> None:
     for area in AREAS:
         c.layer(_area(places, area, sheet.marks(area)))
+    c.layer(_weakest(places, weakest_areas(sheet), min(sheet.scores)))
 
 
 def draw_bonuses(c: Canvas, places: SheetMap, sheet: Sheet, bar_bonus: int) -> None:
@@ -54,21 +59,30 @@ def ring_cells(c: Canvas, places: SheetMap, cells: Iterable[Cell]) -> None:
         c.box(places.cells[cell].inset(-2), theme.GO, _RADIUS + 2, 2.5)
 
 
-def light_cell(c: Canvas, rect: Rect, number: int, points: int, *, touched: bool) -> None:
-    """Draw a cell that a tap would fill, with what it would hold and bring."""
-    c.box(rect.inset(-3 * touched), theme.GO if touched else theme.LIT, _RADIUS)
-    gain = f"+{points}"
-    if rect.w >= _WIDE_CELL:
-        number_at, gain_at = (
-            (0.29, 0.75) if len(f"{number}{gain}") > 4 else (0.26, 0.72)
-        )  # shares of the width
-        size = Font.LEAD if number < 10 else Font.SMALL
-        c.label(rect.x + rect.w * number_at, rect.cy - 1, str(number), size, theme.INK)
-        c.label(rect.x + rect.w * gain_at, rect.cy - 1, gain, Font.CAPTION, theme.GAIN)
+def light_cell(
+    c: Canvas, rect: Rect, number: int, points: int, *, cell: Cell | None = None, edge: str = theme.LIT
+) -> None:
+    """Draw a cell that a tap would fill. Its number keeps the cell's own ground, beside the points."""
+    wide = rect.w >= _WIDE_CELL
+    c.box(rect.inset(-1), edge, _RADIUS + 1)
+    inner, gain = rect.inset(1), f"+{points}"
+    if not wide and rect.h < _TALL_CELL:  # the number is the die's, and only the points are news
+        c.box(inner, _ground(cell) if cell else theme.RAISED, _RADIUS - 1)
+        c.label(inner.cx, inner.cy - 1, gain, Font.CAPTION, theme.TEXT)
+        return
+    if wide:
+        tag, own = inner.split_right(max(inner.w * 0.46, fonts.width(gain, Font.CAPTION, True)), 1)
     else:
-        top = max(rect.y + Font.SMALL / 2, rect.cy - Gap.NORMAL)
-        c.label(rect.cx, top, str(number), Font.SMALL, theme.INK)
-        c.label(rect.cx, top + Font.CAPTION, gain, Font.CAPTION, theme.GAIN)
+        tag, own = inner.split_bottom(min(12, inner.h * 0.46))
+    c.box(own, _ground(cell) if cell else theme.RAISED, _RADIUS - 1.5)
+    size = Font.LEAD if min(own.w / len(str(number)), own.h - 4) > 14 else Font.CAPTION
+    c.label(own.cx, own.cy, str(number), size, theme.TEXT)
+    c.label(tag.cx, tag.cy + 0.5 * (not wide), gain, Font.CAPTION, theme.GAIN)
+
+
+def outline_cell(c: Canvas, rect: Rect, colour: str, line: float) -> None:
+    """Draw a cell that could be filled, and leave all that is printed on it in view."""
+    c.box(rect, colour, _RADIUS, line)
 
 
 def footer_parts(places: SheetMap) -> tuple[list[Rect], Rect, Rect]:
@@ -83,10 +97,29 @@ def _tint(area: Area, share: float) -> str:
     return theme.mix(theme.TABLE, theme.COLOURS[area], share)
 
 
+def _ground(cell: Cell) -> str:
+    """Return the colour of a free cell."""
+    if cell.area == "yellow" and printed.YELLOW_GREY_ROW[cell.at - 1] == cell.place:
+        return _GREY
+    if cell.area == "turquoise" and cell.at > printed.TURQUOISE_TINTED[cell.place - 1]:
+        return _tint("turquoise", _CARD_TINT)
+    return _tint(cell.area, 0.28 if cell[:2] == ("pink", STAR) else _CELL_TINTS[cell.area])
+
+
+@lru_cache(maxsize=32)
+def _weakest(places: SheetMap, weakest: tuple[Area, ...], score: int) -> Layer:
+    c = Canvas(0, 0)
+    for rect in (places.labels[area] for area in weakest):
+        beside = rect.x + 32 + fonts.width(str(score), Font.BODY, True)
+        x, y = (beside, rect.cy) if rect.w > rect.h else (rect.cx, rect.cy + rect.h * 0.31)
+        art.fox(c, x, y, 14)
+    return c.shapes()
+
+
 @lru_cache(maxsize=96)
 def _area(places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> Layer:
     c = Canvas(0, 0)
-    c.box(places.cards[area], _tint(area, 0.16), Control.RADIUS)
+    c.box(places.cards[area], _tint(area, _CARD_TINT), Control.RADIUS)
     _label(c, places, area, areas.score(area, marks))
     entries = filled(area, marks)
     for cell, rect in places.cells.items():
@@ -102,8 +135,8 @@ def _label(c: Canvas, places: SheetMap, area: Area, score: int) -> None:
         art.symbol(c, rect.x + 9, rect.cy, 15, area)
         c.text(rect.split_left(21)[1], str(score), Font.BODY, colour, bold=True)
     else:
-        art.symbol(c, rect.cx, rect.cy - 11, 16, area)
-        c.label(rect.cx, rect.cy + 11, str(score), Font.SMALL if places.narrow else Font.LEAD, colour)
+        art.symbol(c, rect.cx, rect.cy - rect.h * 0.3, 15, area)
+        c.label(rect.cx, rect.cy, str(score), Font.SMALL if places.narrow else Font.LEAD, colour)
 
 
 def _scale(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> None:
@@ -111,7 +144,7 @@ def _scale(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> 
     steps: list[tuple[float, int, bool]] = []
     if area == "yellow" or area == "turquoise":
         points = printed.YELLOW_POINTS if area == "yellow" else printed.TURQUOISE_POINTS
-        text = " · ".join(map(str, points[1:]))
+        text = ("  " if places.narrow else " · ").join(map(str, points[1:]))
         pill = rect.split_right(fonts.width(text, Font.CAPTION) + 14)[0]
         c.box(pill.centred(pill.w, 15), theme.TABLE, 7.5)
         c.label(pill.cx, pill.cy, text, Font.CAPTION, theme.MUTED, False)
@@ -185,14 +218,14 @@ def _yellow(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> Non
         c.label(rect.cx, rect.cy - 4, str(cell.at), _type_size(rect) - 2, theme.TEXT)
         c.icon(rect.cx, rect.bottom - 9, "platter", 16, theme.TEXT)
     else:
-        _open(c, rect, _tint("yellow", 0.36), cell.at)
+        _open(c, rect, _ground(cell), cell.at)
 
 
 def _turquoise(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
     if cell in entries:
         _crossed(c, rect, "turquoise")
     elif cell.at <= printed.TURQUOISE_TINTED[cell.place - 1]:
-        _open(c, rect, _tint("turquoise", 0.44), cell.at)
+        _open(c, rect, _ground(cell), cell.at)
     else:
         c.box(rect, _tint("turquoise", 0.38), _RADIUS, 1)
         c.label(rect.cx, rect.cy, str(cell.at), _type_size(rect), theme.MUTED, False)
@@ -202,10 +235,18 @@ def _blue(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
     if cell in entries:
         _written(c, rect, "blue", entries[cell].number)
         return
-    c.box(rect, _tint("blue", 0.38), _RADIUS)
-    if cell.at == 1 or cell._replace(at=cell.at - 1) in entries:
-        fitting = "/".join(map(str, areas.blue_next(tuple(entries.values()), cell.place)))
-        c.label(rect.cx, rect.cy - 2, fitting, Font.CAPTION, _NEXT, False)
+    c.box(rect, _ground(cell), _RADIUS)
+    if cell.at > 1 and cell._replace(at=cell.at - 1) not in entries:
+        return
+    fitting = areas.blue_next(tuple(entries.values()), cell.place)
+    apart = (len(fitting) - 1) * (min(9, rect.w / 4.4) if rect.w >= _WIDE_CELL else 5)
+    drop = 0 if rect.w >= _WIDE_CELL else 1.4 * apart
+    for number in fitting:
+        if number == printed.BLUE_MIDDLE:  # ringed like the printed one, so that the two are no fraction
+            c.disc(rect.cx + apart, rect.cy - 2 + drop, 15, _NEXT, 1)
+            c.label(rect.cx + apart, rect.cy - 2 + drop, str(number), Font.CAPTION, _NEXT, False)
+        else:
+            c.label(rect.cx - apart, rect.cy - 2 - drop, str(number), Font.CAPTION, _NEXT, False)
 
 
 def _brown(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
@@ -215,7 +256,7 @@ def _brown(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None
         c.box(rect, _tint("brown", 0.3), _RADIUS, 1)
         c.box(rect.centred(10, 2), theme.EDGE, 1)
     else:
-        _open(c, rect, _tint("brown", 0.42), printed.BROWN_NUMBERS[cell.at - 1])
+        _open(c, rect, _ground(cell), printed.BROWN_NUMBERS[cell.at - 1])
 
 
 def _pink(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
@@ -224,11 +265,11 @@ def _pink(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
         if mark:
             _written(c, rect, "pink", areas.pink_written(cell.at, mark))
         else:
-            c.box(rect, _tint("pink", 0.38), _RADIUS)
+            c.box(rect, _ground(cell), _RADIUS)
             c.label(rect.cx, rect.cy - 4, "½", Font.SMALL, theme.TEXT, False)
     elif not mark or mark.place == STAR:
         ink = theme.INK if mark else theme.TEXT
-        c.box(rect, theme.COLOURS["pink"] if mark else _tint("pink", 0.28), _RADIUS)
+        c.box(rect, theme.COLOURS["pink"] if mark else _ground(cell), _RADIUS)
         wide = rect.w >= _WIDE_CELL
         c.icon(
             rect.cx - (11 if wide else 5),
@@ -257,7 +298,7 @@ def _badges(places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> Layer:
             spent = _is_spent(badge, area, entries)
             size = places.badge_size * (0.72 if spent else 1)
             if area in ("blue", "brown", "pink"):  # these overlap their cells
-                c.disc(badge.x, badge.y, size + 1, _tint(area, 0.16))
+                c.disc(badge.x, badge.y, size + 1, _tint(area, _CARD_TINT))
             art.bonus(c, badge.x, badge.y, size * 0.92, badge.bonus, spent=spent)
     return c.shapes()
 

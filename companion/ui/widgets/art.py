@@ -11,16 +11,23 @@ _QUESTION_DROP = {"yellow": 0.1, "blue": 0.07, "pink": -0.03}
 def die(
     c: Canvas, x: float, y: float, size: float, colour: str, number: int | None, *, dim: bool = False
 ) -> None:
-    """Draw a die around a point, with its colour's symbol at the corner, or in the place of a number."""
+    """Draw a die, with its colour's symbol at the corner. One that is yet to be thrown is blank."""
     body = theme.mix(theme.CARD, theme.COLOURS[colour], 0.58) if dim else theme.COLOURS[colour]
     face(c, x, y, size, body, number)
-    if not number:
-        c.icon(x, y, _shape(colour), size * 0.5, theme.INK)
-        return
-    badge = max(12, size * 0.36)
-    corner = size / 2 - badge * 0.08
-    c.disc(x - corner, y - corner, badge, theme.TABLE)
-    c.icon(x - corner, y - corner, _shape(colour), badge * 0.68, theme.COLOURS[colour])
+    side = max(12, size * 0.36)
+    corner = size / 2 - side * 0.08
+    badge(c, x - corner, y - corner, side, colour)
+
+
+def badge(c: Canvas, x: float, y: float, size: float, colour: str) -> None:
+    """Draw a colour's symbol on a dark disc."""
+    c.disc(x, y, size, theme.TABLE)
+    symbol(c, x, y, size * 0.68, colour)
+
+
+def even(size: float) -> float:
+    """Round a die's size down to one of a few, since each new size has its pips drawn anew."""
+    return size // 4 * 4 if size >= 32 else size // 2 * 2
 
 
 def face(

@@ -10,13 +10,14 @@ from companion.ui.scene.canvas import Act, Canvas
 from companion.ui.scene.scale import Control, Font, Gap, IconSize
 from companion.ui.scene.shapes import Rect
 
-Look = Literal["plain", "go", "on", "warn", "quiet"]
+Look = Literal["plain", "go", "on", "warn", "costly", "quiet"]
 _Value = TypeVar("_Value")
 _LOOKS: dict[Look, tuple[str, str]] = {
     "plain": (theme.RAISED, theme.TEXT),
     "go": (theme.GO, theme.INK),
     "on": (theme.LIT, theme.INK),
     "warn": (theme.WARN, theme.INK),
+    "costly": (theme.CARD, theme.WARN),  # allowed, but it gives something up
     "quiet": (theme.CARD, theme.MUTED),  # nothing to do here now; a tap may still say why
 }
 
@@ -27,6 +28,8 @@ def plate(c: Canvas, key: str, rect: Rect, act: Act | None, look: Look = "plain"
     if act and c.tap(key, rect, act, label=label):
         ground = theme.mix(ground, ink, 0.12)
     c.box(rect, ground, min(Control.RADIUS, rect.h / 4))
+    if act and look == "costly":
+        c.box(rect, ink, min(Control.RADIUS, rect.h / 4), 1.5)
     return ink
 
 
@@ -64,8 +67,8 @@ def tile(
 ) -> None:
     """Draw a button with its icon above its label."""
     ink = plate(c, key, rect, act, look, label)
-    large = rect.h >= 64
-    block = rect.centred(rect.w - 4, min(rect.h - 4, 72))
+    large = min(rect.h, rect.w) >= 64
+    block = rect.centred(rect.w - 4, min(rect.h - 4, 72 if large else 46))
     place, words = block.split_top(block.h * (0.5 if large else 0.6))
     c.icon(place.cx, place.cy + 1, icon, IconSize.TILE if large else IconSize.NORMAL, ink)
     c.paragraph(

@@ -1,4 +1,4 @@
-"""The keys for typing a throw: a row of six faces for each die, so one tap a die."""
+"""The keys for a throw's numbers. Each is a die's face, and at least 9 mm wide and high."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -12,26 +12,35 @@ from companion.ui.scene.scale import Control, Gap
 from companion.ui.scene.shapes import Rect
 from companion.ui.widgets import art
 
+Give = Callable[[Die, int], object]
+_LARGEST = 72
 
-def draw_keypad(
-    c: Canvas, rect: Rect, dice: Sequence[Die], numbers: Mapping[Die, int], give: Callable[[Die, int], object]
+
+def draw_keys(
+    c: Canvas, rect: Rect, die: Die, chosen: int | None, give: Give, *, faded: bool = False
 ) -> None:
+    """Draw one die's six keys, in one row or in two."""
+    colour = theme.COLOURS[die]
+    places = rect.columns(6) if rect.w > 3 * rect.h else rect.grid(3, 2)
+    for number, place in zip(NUMBERS, places, strict=True):
+        label = f"{words.colour_name(die)} {number}"
+        touched = c.tap(f"key:{die}:{number}", place, partial(give, die, number), label=label)
+        key = place.inset(Gap.HAIR)
+        pips = art.even(min(key.w, key.h) * 0.9)
+        if touched or number == chosen:
+            c.box(key, colour, Control.RADIUS)
+            c.box(key.inset(-1), theme.LIT, Control.RADIUS + 1, 2.5)
+            c.icon(key.cx, key.cy, f"pips{number}", pips, theme.INK)
+        else:
+            ground = theme.mix(theme.CARD, colour, 0.14 if faded else 0.3)
+            c.box(key, ground, Control.RADIUS)
+            c.icon(key.cx, key.cy, f"pips{number}", pips, theme.mix(ground, colour, 0.7 if faded else 1))
+
+
+def draw_keypad(c: Canvas, rect: Rect, dice: Sequence[Die], numbers: Mapping[Die, int], give: Give) -> None:
+    """Draw a row of keys for each die. Six dice need `6 * Control.PHONE_KEY` each way on a phone."""
     c.box(rect, theme.CARD, Control.RADIUS)
-    inner = rect.inset(Gap.HAIR)
-    height = min(inner.h / len(dice), max(52, inner.w / 7))
-    for die, row in zip(dice, inner.centred(inner.w, height * len(dice)).rows(len(dice)), strict=True):
-        sign, keys = row.split_left(max(16, row.w / 16))
-        art.symbol(c, sign.cx, sign.cy, sign.w * 0.75, die)
-        colour = theme.COLOURS[die]
-        for number, place in zip(NUMBERS, keys.columns(6), strict=True):
-            label = f"{words.colour_name(die)} {number}"
-            touched = c.tap(f"key:{die}:{number}", place, partial(give, die, number), label=label)
-            size = min(place.w, place.h) - 3
-            if touched or numbers.get(die) == number:
-                c.box(place.centred(size + 5, size + 5), theme.LIT, size * 0.22 + 2.5)
-                art.face(c, place.cx, place.cy, size, colour, number)
-            else:
-                ground = theme.mix(theme.CARD, colour, 0.12 if die in numbers else 0.3)
-                pips = theme.mix(ground, colour, 0.6) if die in numbers else colour
-                c.box(place.centred(size, size), ground, size * 0.22)
-                c.icon(place.cx, place.cy, f"pips{number}", size * 0.92, pips)
+    block = rect.centred(rect.w, min(rect.h, _LARGEST * len(dice)))
+    for die, row in zip(dice, block.rows(len(dice)), strict=True):
+        draw_keys(c, row, die, numbers.get(die), give, faded=die in numbers)
+        art.badge(c, row.x + 7, row.y + 7, 18, die)

@@ -8,7 +8,7 @@ from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.scale import Control, Font, IconSize
 from companion.ui.scene.shapes import Rect
 
-SEAT_SIGNS = ("white", "star", "cross", "play")  # shapes, so that lines differ by more than colour
+SEAT_SIGNS = theme.SEAT_SIGNS  # shapes, so that lines differ by more than colour
 
 
 class Series(NamedTuple):

@@ -4,7 +4,7 @@ from random import Random
 
 from companion.app import App
 from companion.coach.chance import fair_throw
-from companion.demo.taps import keys_for, keys_for_typing
+from companion.demo.taps import keys_for, keys_for_retyping
 from companion.services.virtual_tray import VirtualTray
 from companion.viewers import admit_phones, new_viewer
 from hardware.network import Network
@@ -50,7 +50,7 @@ def carry_on(rng, hand, app, viewer, events):
     def type_a_throw(before):
         """Dice that the monkey left rolling may close the keys. A player then types again."""
         for _ in range(3):
-            for key in ("type", *keys_for_typing(fair_throw(before.game, rng))):
+            for key in keys_for_retyping(viewer, fair_throw(before.game, rng)):
                 if table.playing is before and viewer.scene().target(key):
                     tap(key)
 

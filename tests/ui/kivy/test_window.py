@@ -19,7 +19,7 @@ def hand(touchscreen, stage):
 
 def pixel(hand, key):
     rect = hand.screen.viewer.scene().target(key).rect
-    return "#" + bytes(hand.screen.picture().getpixel((round(rect.x + 4), round(rect.cy)))).hex()
+    return "#" + bytes(hand.screen.picture().getpixel((round(rect.right - 5), round(rect.y + 10)))).hex()
 
 
 def test_the_pixels_show_a_field_being_lit_and_then_crossed(hand):

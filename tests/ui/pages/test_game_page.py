@@ -33,7 +33,7 @@ def test_before_the_second_tap_the_player_sees_sum_cost_points_and_bonus(stage):
     stage.tap("die:white")
     assert "White 3 · Blue sum: 3 + 1 = 4 · It costs you Turquoise, Blue" in said(stage)
     stage.viewer.touch(*middle(stage.viewer, "pink:1:1"))
-    assert "White as Pink 3, halved to 2: +2 points" in said(stage)
+    assert "White as Pink 3, halved to 2 +2 points" in said(stage)
     assert played(stage) == [FIRST_THROW]
 
 
@@ -44,7 +44,6 @@ def test_touching_previews_and_only_releasing_commits(stage):
     stage.viewer.lift(*middle(stage.viewer, "yellow:1:3"))
     stage.app.loop.settle()
     assert played(stage)[-1] == "1 pick white yellow:I:3"
-    assert "Lower, so to the platter: Turquoise, Blue" in said(stage)
     assert "Throw Yellow, Brown, Pink" in said(stage)
 
 
@@ -116,7 +115,7 @@ def test_undo_and_redo_name_what_they_do(stage):
     stage.viewer.preview("undo")
     assert "Undo: Yellow 5, row I" in stage.viewer.scene().texts
     stage.tap("undo")
-    assert "Lay the ringed dice back" in said(stage)
+    assert "Lay the dice back" in said(stage)
     assert stage.viewer.scene().target("redo").label == "Redo: Yellow 5, row I"
     stage.tap("redo")
     assert played(stage)[-1] == "1 pick yellow yellow:I:5"
@@ -137,7 +136,7 @@ def test_passive_players_go_in_any_order_and_anyone_can_look_at_any_sheet(stage)
     stage.tap("seat:1", "die:pink")
     assert "Ann has already ended this turn" in said(stage)
     stage.tap("seat:3", "die:yellow", "yellow:1:5")
-    assert (played(stage)[-2], stage.viewer.game.seat) == (CY, 2)
+    assert (played(stage)[-2], stage.viewer.game.next_seat) == (CY, 2)
 
 
 def test_one_tap_ends_the_turn_for_all_and_one_undo_takes_it_back(stage):

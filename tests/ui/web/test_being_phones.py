@@ -96,8 +96,10 @@ def test_a_repeated_tap_counts_once_where_it_leaves_the_situation_as_it_was(part
 def test_a_bouncing_finger_does_not_tap_what_appears_under_it(party):
     party.stage.game(1, lambda game: game.awaited and len(game.dice.hand) == 6)
     phone = party.join("sit:1")
-    party.pace = 0
-    phone.play(Throw(tuple((die, 3) for die in party.game.awaited)))
+    confirm = phone.prepare(Throw(tuple((die, 3) for die in party.game.awaited)))
+    party.pace, party.now = 0, party.now + 1
+    phone.send(**confirm)
+    phone.catch_up()
     before = party.events
     phone.tap("pass")
     assert party.events == before

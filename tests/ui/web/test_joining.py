@@ -229,3 +229,13 @@ def test_a_page_that_cannot_be_drawn_costs_one_phone_its_line_and_nothing_more(p
     assert broken.farewell.code == 1011
     other.catch_up()
     assert "menu" in party.join(token=broken.token).keys
+
+
+def test_a_half_typed_throw_survives_a_reload(party):
+    party.stage.put(metadata.new_record(Setup(NAMES[:2])))
+    phone = party.join("sit:1")
+    phone.tap("key:white:3", "key:yellow:5")
+    phone.socket.close()
+    party.until(lambda: party.phones.presence == {1: "away"})
+    party.join(token=phone.token).tap("key:turquoise:2", "key:blue:1", "key:brown:6", "key:pink:4", "confirm")
+    assert str(party.events[0]) == "throw white=3 yellow=5 turquoise=2 blue=1 brown=6 pink=4"

@@ -1,21 +1,19 @@
-"""The bar above the sheet: the menu, who does what next, what just happened, undo and redo."""
+"""The bar above the sheet: the menu, whose sheet it is, what to do next, what just happened, and undo."""
 
-from companion.rules import Move, legal
-from companion.rules.effects import dice_lost
-from companion.text import troubles, words
-from companion.text.i18n import _
 from companion.ui import routes
 from companion.ui.navigation import Navigator
-from companion.ui.pages.game import prompts
-from companion.ui.pages.game.news_line import SEPARATOR, news_line
-from companion.ui.pages.game.selection import first_selection
+from companion.ui.pages.game import overview, prompts
+from companion.ui.pages.game.layout import Layout
+from companion.ui.pages.game.news_line import SEPARATOR
 from companion.ui.pages.game.undo import UndoButtons
 from companion.ui.pages.game.view import GameView
 from companion.ui.scene import fonts, theme
-from companion.ui.scene.canvas import Canvas
+from companion.ui.scene.canvas import LEADING, Canvas
 from companion.ui.scene.scale import Control, Font, Gap
 from companion.ui.scene.shapes import Rect
 from companion.ui.widgets.controls import button
+
+_UNDO_WIDTH, _NAME_WIDTH, _ROUNDS_WIDTH = 124, 128, 200
 
 
 class Bar:
@@ -24,85 +22,62 @@ class Bar:
     def __init__(self, nav: Navigator, view: GameView, undo: UndoButtons) -> None:
         self._nav, self._view, self._undo = nav, view, undo
 
-    def draw(self, c: Canvas, rect: Rect, previewed: Move | None) -> None:
+    def draw(self, c: Canvas, layout: Layout) -> None:
         view = self._view
-        row, below = rect.split_top(36 if c.upright else rect.h)
-        menu, row = row.split_left(Control.HEIGHT, Gap.NORMAL)
+        menu, row = layout.bar.split_left(Control.HEIGHT, Gap.SNUG)
         button(c, "menu", menu, "", self._nav.to(routes.Menu()), icon="menu")
-        row = self._undo.draw(c, row, 108 if c.upright else 150, view.looked_at)
-        first, second = (row, below) if c.upright else row.split_top(23)
-        c.tap("status", row, self._nav.to(routes.Log()), snaps=False)
-        who, what = prompts.prompt(view.timeline, view.seat, view.selection, view.playable)
-        if view.game.awaited and view.throws:
-            asked = {
-                "ready": _("Confirm the throw"),
-                "doubt": _("Tap the die's number"),
-                "trouble": _("Check the tray"),
-            }
-            what = asked.get(view.throw.status, what)
-        if c.upright:
-            name, first = first.split_top(16)
-            c.text(name, who, Font.SMALL, theme.GO, bold=True, cut=True)
-            c.text(first, what, Font.BODY, bold=True, cut=True)
-        else:
-            room = max(80, first.w - fonts.width(what, Font.LEAD, True) - 10)
-            width = c.text(first._replace(w=room), who, Font.LEAD, theme.GO, bold=True, cut=True)
-            c.text(first.split_left(width, Gap.NORMAL)[1], what, Font.LEAD, bold=True)
-        text, colour = _second_line(view, previewed)
-        if c.touched in ("undo", "redo"):  # the button has room for only the start of a long move
-            text, colour = next(
-                ((t.label, theme.GO) for t in c.targets if t.key == c.touched), (text, colour)
-            )
-        if c.upright:
-            second = second._replace(w=second.w - 112 * self._undo.can_redo)
-            c.paragraph(
-                second._replace(h=28),
-                _latest(text, 1.8 * second.w, Font.CAPTION),
-                Font.SMALL,
-                colour,
-                middle=True,
-                cut=True,
-            )
-        else:
-            # Two sizes only: each new size has its words drawn anew.
-            size = Font.SMALL if fonts.width(text, Font.SMALL) <= second.w else Font.CAPTION
-            c.text(second, _latest(text, second.w, size), size, colour, cut=True)
+        row = self._undo.draw(c, row, _UNDO_WIDTH, view.looked_at)
+        if layout.lines and row.w >= _ROUNDS_WIDTH:  # redo takes their place for a moment
+            overview.draw_rounds(self._nav, view, c, row.centred(_ROUNDS_WIDTH, 20))
+        elif not layout.lines and len(view.game.players) > 1:
+            row = _draw_owner(view, c, row)
+        c.layer(())
+        lines = layout.lines.inset(Gap.HAIR, 0) if layout.lines else row
+        c.tap("status", lines, self._nav.to(routes.Log()), snaps=False)
+        # The button has room for only the start of a long move.
+        held = c.touched in ("undo", "redo") and next((t.label for t in c.targets if t.key == c.touched), "")
+        _draw_lines(
+            c, lines, prompts.prompt(view), prompts.Line(held, theme.GO) if held else prompts.remark(view)
+        )
 
 
-def _latest(text: str, room: float, size: float) -> str:
-    """Of more news than fits, keep the end: the sheet shows the entries, but not why the dice move."""
+def _draw_owner(view: GameView, c: Canvas, row: Rect) -> Rect:
+    """Draw the name of the shown sheet's player as a tab on its frame, and return the rest of the row."""
+    name, size = view.game.setup.players[view.seat - 1], Font.TITLE
+    tab, row = row.split_left(min(_NAME_WIDTH, fonts.width(name, size, True) + size + 24), Gap.NORMAL)
+    c.box(tab, theme.SEATS[view.seat - 1], Control.RADIUS)
+    if not view.guided:  # the tip lies between the two
+        c.box(Rect(tab.x, tab.cy, tab.w, tab.h / 2 + Gap.SNUG), theme.SEATS[view.seat - 1], 0)
+    overview.draw_name(c, tab.inset(Gap.NORMAL, 0), name, view.seat, size)
+    return row
+
+
+def _draw_lines(c: Canvas, rect: Rect, prompt: prompts.Line, remark: prompts.Line) -> None:
+    """An instruction that needs more than its line takes the other's too, and if need be more room still."""
+    if remark.instructs and fonts.width(remark.text, Font.BODY) > rect.w:
+        _draw_alone(c, rect, remark, bold=False)
+    elif fonts.width(prompt.text, Font.BODY, True) > rect.w:
+        _draw_alone(c, rect, remark if remark.instructs else prompt, bold=True)
+    else:
+        first, second = rect.split_top(rect.h / 2 + 1) if remark.text else (rect, rect)
+        size = Font.LEAD if fonts.width(prompt.text, Font.LEAD, True) <= rect.w else Font.BODY
+        c.instruction(first.centred(first.w, 23), prompt.text, size, prompt.colour)
+        if remark.instructs:
+            c.instruction(second, remark.text, Font.BODY, remark.colour, bold=False)
+        else:
+            c.text(second, _latest(remark.text, second.w), Font.SMALL, remark.colour, cut=True)
+
+
+def _draw_alone(c: Canvas, rect: Rect, line: prompts.Line, *, bold: bool) -> None:
+    needed = len(fonts.wrap(line.text, rect.w, Font.BODY, bold)) * Font.BODY * LEADING
+    if needed > rect.h:
+        rect = rect._replace(h=needed + Gap.TIGHT)
+        c.box(rect.inset(-Gap.TIGHT, 0), theme.TABLE, Control.RADIUS)
+    c.instruction(rect, line.text, Font.BODY, line.colour, bold=bold)
+
+
+def _latest(text: str, room: float) -> str:
+    """Of more remarks than fit, keep the last ones whole. The sheet and the log show the others."""
     parts = text.split(SEPARATOR)
-    tails = [text, *(SEPARATOR.join(["…", *parts[first:]]) for first in range(1, len(parts)))]
-    return next((tail for tail in tails if fonts.width(tail, size) <= room), parts[-1])
-
-
-def _second_line(view: GameView, previewed: Move | None) -> tuple[str, str]:
-    game, throw, die = view.game, view.throw, view.selection.die
-    if previewed:
-        return f"{words.describe(game, previewed)}: {words.earnings(game, previewed)}", theme.GO
-    if view.message:
-        return view.message, theme.WARN
-    if view.hinting and (hints := view.hints):
-        text = _("The coach expects {points} points in the end. Tap a hint to light it.")
-        return text.format(points=round(hints[0].expected)), theme.TEXT
-    if throw.note and view.throws:
-        return _(throw.note), theme.WARN
-    if game.awaited and throw.status == "unmoved":
-        return _("At least one of these dice has not been thrown again."), theme.WARN
-    if game.awaited and (problem := throw.problem):
-        return troubles.advice(problem), theme.WARN
-    if die and not (view.table.news.kind == "undone" and view.selection == first_selection(game, view.seat)):
-        parts = [f"{words.colour_name(die)} {game.dice.number(die)}"]
-        if view.selection.joker:
-            parts.append(_("as another number, by joker"))
-        elif die in ("white", "blue"):
-            own, other = game.dice.number(die), legal.blue_partner(game, die)
-            parts.append(_("Blue sum: {own} + {other} = {sum}").format(own=own, other=other, sum=own + other))
-        if lost := dice_lost(game, view.seat, die):
-            parts.append(_("It costs you {dice}").format(dice=words.dice_names(lost)))
-        return SEPARATOR.join(parts), theme.TEXT
-    if view.looked_at and not view.playable:
-        return _("You are looking at {name}'s sheet.").format(
-            name=game.setup.players[view.seat - 1]
-        ), theme.TEXT
-    return news_line(view.table.news), theme.MUTED
+    tails = (SEPARATOR.join(parts[first:]) for first in range(len(parts)))
+    return next((tail for tail in tails if fonts.width(tail, Font.SMALL) <= room), parts[-1])

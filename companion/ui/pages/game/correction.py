@@ -101,7 +101,10 @@ class CorrectionPage(CorrectingPage):
         body = heading(c, _("Correct a misread throw"), self.nav.back)
         if self._is_outdated(c, body):
             return
-        keys, side = body.split_top(320, Gap.NORMAL) if c.upright else body.split_left(400, Gap.WIDE)
+        if c.upright:
+            keys, side = body.split_top(len(self._read) * (Control.PHONE_KEY - 4), Gap.NORMAL)
+        else:
+            keys, side = body.split_left(420, Gap.WIDE)
         draw_keypad(
             c, keys, [die for die in DICE if die in self._read], self._numbers, self._numbers.__setitem__
         )

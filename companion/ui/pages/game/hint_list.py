@@ -1,44 +1,55 @@
-"""The coach's best few moves, in the place of the dice."""
+"""The coach's best few moves, in the place of the dice. A tap on one only shows it."""
 
 from functools import partial
 
-from companion.rules import Move
+from companion.coach import Hint
 from companion.text import words
 from companion.text.i18n import _
-from companion.ui.pages.game.selection import Selection
 from companion.ui.pages.game.view import GameView
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.scale import Control, Font, Gap
 from companion.ui.scene.shapes import Rect
-from companion.ui.widgets.controls import plate
+from companion.ui.widgets.controls import Look, plate
+
+_ROW = 46
 
 
 def draw(view: GameView, c: Canvas, rect: Rect) -> None:
-    hints = view.hints
-    if hints is None:
+    hints, shown = view.hints, view.shown_hint
+    if not hints or not shown:
         c.box(rect, theme.CARD, Control.RADIUS)
-        c.paragraph(
-            rect.inset(Gap.NORMAL),
-            _("The coach is thinking…"),
-            Font.BODY,
-            theme.MUTED,
-            align="centre",
-            middle=True,
-        )
+        text = _("The coach is thinking…")
+        c.paragraph(rect.inset(Gap.NORMAL), text, Font.BODY, theme.MUTED, align="centre", middle=True)
         return
-    for rank, (hint, row) in enumerate(zip(hints, rect.rows(3, Gap.TIGHT), strict=False), 1):
+    if c.upright:
+        rows, detail = rect.split_left(rect.w * 0.54, Gap.TIGHT)
+    else:
+        rows, detail = rect.split_top(3 * _ROW + 2 * Gap.HAIR, Gap.TIGHT)
+    for rank, (hint, row) in enumerate(zip(hints, rows.rows(3, Gap.HAIR), strict=False), 1):
         text = words.describe(view.game, hint.move)
-        plate(c, f"hint:{rank}", row, partial(_follow, view, hint.move), label=text)
-        side, rest = row.centred(row.w - 8, min(row.h - 2, 50)).split_left(30, Gap.TIGHT)
-        c.disc(side.cx, side.cy - 9, 17, theme.WARN)
-        c.label(side.cx, side.cy - 9, str(rank), Font.CAPTION, theme.INK)
-        gap = _("best") if rank == 1 else _loss(-hint.against_best)
-        c.label(side.cx, side.cy + 10, gap, Font.CAPTION, theme.GO if hint.close else theme.WARN)
-        earns = words.earnings(view.game, hint.move)
-        below, above = rest.split_bottom(15 if earns else 0)
-        c.paragraph(above, text, Font.SMALL, bold=True, middle=True, cut=True)
-        c.text(below, earns, Font.CAPTION, theme.MUTED, cut=True)
+        look: Look = "on" if rank == shown else "plain"
+        ink = plate(c, f"hint:{rank}", row, partial(view.show_hint, rank), look, text)
+        side, rest = row.inset(Gap.TIGHT, 0).split_left(32, Gap.HAIR)
+        draw_rank(c, side.cx, side.cy - 8, rank)
+        c.label(
+            side.cx, side.cy + 10, _("best") if rank == 1 else _loss(-hint.against_best), Font.CAPTION, ink
+        )
+        c.paragraph(rest, text, Font.SMALL, ink, bold=True, middle=True, cut=True)
+    c.box(detail, theme.CARD, Control.RADIUS)
+    c.paragraph(detail.inset(Gap.SNUG, Gap.TIGHT), _detail(view, hints[shown - 1]), Font.SMALL)
+
+
+def draw_rank(c: Canvas, x: float, y: float, rank: int) -> None:
+    """Draw a hint's number: in the list, and on the field or button that plays it."""
+    c.disc(x, y, 18, theme.WARN)
+    c.label(x, y, str(rank), Font.CAPTION, theme.INK)
+
+
+def _detail(view: GameView, hint: Hint) -> str:
+    """Return what is said about the hint that is shown."""
+    expected = _("The coach expects {points} points in the end.").format(points=round(hint.expected))
+    return "\n".join(filter(None, [words.earnings(view.game, hint.move), expected]))
 
 
 def _loss(points: float) -> str:
@@ -46,11 +57,3 @@ def _loss(points: float) -> str:
         return f"−{points:.0f}"
     whole, tenths = f"{abs(points):.1f}".split(".")
     return _("−{whole}.{tenths}").format(whole=whole, tenths=tenths)
-
-
-def _follow(view: GameView, move: Move) -> None:
-    """An entry is only lit: the tap on its field is still the player's."""
-    if move.mark:
-        view.select(Selection.of(move))
-    else:
-        view.play(move)

@@ -1,31 +1,49 @@
-"""The sheet in play: lit fields, what they would bring, the fresh entries and the hints."""
+"""The sheet in play: lit fields, what they would bring or cost, the fresh entries and the hints."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from companion.rules import Move
-from companion.rules.cells import Cell, filled, next_cell, written
-from companion.rules.effects import gain
+from companion.rules.cells import Cell, filled, written
+from companion.rules.effects import fields_lost, gain
 from companion.text import help_texts
 from companion.ui.navigation import Navigator
 from companion.ui.pages.dialog import Dialog
+from companion.ui.pages.game import chain
+from companion.ui.pages.game.hint_list import draw_rank
+from companion.ui.pages.game.layout import FRAME
+from companion.ui.pages.game.lights import Lights, lights_of
+from companion.ui.pages.game.loupe import Touched
 from companion.ui.pages.game.selection import Selection
 from companion.ui.pages.game.view import GameView
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Canvas
-from companion.ui.scene.scale import Font
-from companion.ui.scene.shapes import SNAP, Rect, Target
+from companion.ui.scene.scale import Control, Font
+from companion.ui.scene.shapes import SNAP, Layer, Rect, Target
 from companion.ui.sheet import sheet_art
 from companion.ui.sheet.geometry import Badge, SheetMap, sheet_map
+from companion.ui.widgets import art
+
+_CROWD = 16  # with more lit fields than this, their points would bury the sheet
 
 
 class _IdleTargets(NamedTuple):
     """The targets that only explain. They are most of a sheet's, and are kept between drawings."""
 
     places: SheetMap
-    cells: list[Target]
+    cells: dict[Cell, Target]
+    by_key: dict[str, Cell]
     helps: list[Target]
     badges: list[Target]
+
+
+class _Drawn(NamedTuple):
+    """The lights as they were last drawn. A finger that comes down changes none of this."""
+
+    grounds: object
+    below_badges: Layer
+    above_badges: Layer
+    targets: list[Target]
 
 
 class LitSheet:
@@ -34,89 +52,118 @@ class LitSheet:
     def __init__(self, nav: Navigator, view: GameView) -> None:
         self._nav, self._view = nav, view
         self._idle: _IdleTargets | None = None
+        self._drawn: _Drawn | None = None
 
-    def draw(self, c: Canvas, rect: Rect) -> Move | None:
-        """Draw the shown seat's sheet, and return the move under the finger."""
-        view = self._view
-        game, seat, selection = view.game, view.seat, view.selection
-        sheet, places = game.sheet(seat), sheet_map(rect)
-        cells = selection.cells(game, seat) if view.playable else {}
-        # Until a die is chosen, its cells are only outlined: the second tap is the one that counts.
-        lit = {cell: move for cell, move in cells.items() if selection.die or not move.die}
-        touched = next((cell for cell in lit if cell.key == c.touched), None)
-        sheet_art.draw_cells(c, places, sheet)
-        fresh = _fresh(view)
-        sheet_art.ring_cells(c, places, fresh)
-        for cell in sorted(cells, key=lambda cell: cell == touched):
-            move = cells[cell]
-            if cell in lit and move.mark:
-                number = written(cell, move.mark)
-                points = gain(game, move).points
-                sheet_art.light_cell(c, places.cells[cell], number, points, touched=cell == touched)
-            else:
-                c.box(places.cells[cell], theme.LIT, 6, 2)
-        sheet_art.draw_bonuses(c, places, sheet, game.setup.bar_bonus)
-        _ring_bonuses(view, c, places, [touched] if touched else list(lit), fresh)
-        _number_hints(view, c, places)
+    def draw(self, c: Canvas, rect: Rect) -> Touched | None:
+        """Draw the shown seat's sheet, and return the field under the finger."""
+        view, places = self._view, sheet_map(rect)
+        game, seat, lights = view.game, view.seat, lights_of(view)
+        sheet, links = game.sheet(seat), chain.traced(c, view.table.news, seat)
         if self._idle is None or self._idle.places is not places:
             self._idle = _idle_targets(self._nav, view, places)
-        _help_targets(c, places, self._idle, cells)
-        for (cell, place), unlit in zip(places.cells.items(), self._idle.cells, strict=True):
-            if cell not in cells:
-                c.targets.append(unlit)
-            elif cell in lit:
-                c.tap(cell.key, place, partial(view.play, cells[cell]))
-            else:
-                c.tap(cell.key, place, partial(view.select, Selection(cells[cell].die, selection.joker)))
-        return lit[touched] if touched else None
+        grounds = places, lights, links, view.shown_hint, view.selection.joker, seat
+        if self._drawn is None or self._drawn.grounds != grounds:
+            below, above = (
+                _draw_fields(places, lights, outlines=not view.hinting),
+                self._draw_marks(places, lights, links),
+            )
+            self._drawn = _Drawn(grounds, below, above, self._targets(self._idle, lights))
+        if len(game.players) > 1:
+            c.layer(_frame(rect.inset(-FRAME), seat))
+        sheet_art.draw_cells(c, places, sheet)
+        c.layer(chain.rings(places, links))
+        c.layer(self._drawn.below_badges)
+        sheet_art.draw_bonuses(c, places, sheet, game.setup.bar_bonus)
+        c.layer(self._drawn.above_badges)
+        c.targets += self._drawn.targets
+        if cell := self._idle.by_key.get(c.touched or ""):
+            move = lights.lit.get(cell) or lights.outlined.get(cell)
+            return Touched(places, cell, lights.game, move)
+        return None
+
+    def _draw_marks(self, places: SheetMap, lights: Lights, links: tuple[chain.Link, ...]) -> Layer:
+        c = Canvas(0, 0)
+        _ring_bonuses(c, places, lights, links)
+        for cell, move in lights.lit.items():
+            if lost := fields_lost(lights.game, move):
+                _tag_loss(c, places.cells[cell], lost)
+        if not lights.ranks:
+            chain.number_links(c, places, links)
+        for cell, rank in lights.ranks.items():
+            rect = places.cells[cell]
+            if rank == self._view.shown_hint:
+                c.box(rect.inset(-4), theme.WARN, Control.RADIUS, 3)
+            draw_rank(c, rect.x, rect.y - 2, rank)
+        return c.shapes()
+
+    def _targets(self, idle: _IdleTargets, lights: Lights) -> list[Target]:
+        view, places = self._view, idle.places
+        cells = dict(idle.cells)
+        for cell, move in lights.outlined.items():
+            act = partial(self._choose, move, view.selection)
+            cells[cell] = Target(cell.key, places.cells[cell], act)
+        for cell, move in lights.lit.items():
+            cells[cell] = Target(cell.key, places.cells[cell], partial(view.play, move))
+        in_play = lights.lit.keys() | lights.outlined.keys()
+        # Beside a field in play, the finger more likely meant the field.
+        badges = [
+            target
+            for badge, target in zip(places.badges, idle.badges, strict=True)
+            if badge.needs.isdisjoint(in_play)
+            or all(places.cells[cell].distance(badge.x, badge.y) > SNAP + 2 for cell in badge.needs & in_play)
+        ]
+        return [*idle.helps, *badges, *cells.values()]
+
+    def _choose(self, move: Move, selection: Selection) -> None:
+        if self._view.game.awaited:
+            self._view.confirm(move.die)
+        else:
+            self._view.select(Selection(move.die, selection.joker))
 
 
-def _fresh(view: GameView) -> list[Cell]:
-    timeline, seat = view.timeline, view.seat
-    first = view.table.news.fresh_from
-    if first is None:
-        return []
-    return [
-        next_cell(timeline.states[index].sheet(seat), event.mark)
-        for index in range(first, len(timeline.events))
-        if isinstance(event := timeline.events[index], Move) and event.seat == seat and event.mark
-    ]
+@lru_cache(maxsize=16)
+def _frame(rect: Rect, seat: int) -> Layer:
+    c = Canvas(0, 0)
+    c.box(rect, theme.SEATS[seat - 1], Control.RADIUS + 3, FRAME)
+    return c.shapes()
 
 
-def _ring_bonuses(view: GameView, c: Canvas, places: SheetMap, lit: list[Cell], fresh: list[Cell]) -> None:
-    """Ring the bonuses that a lit cell would earn, and those that the fresh entries have earned."""
-    if not lit and not fresh:
-        return
-    sheet = view.game.sheet(view.seat)
-    for badge in places.badges:
-        area = next(iter(badge.needs)).area
-        missing = badge.needs - filled(area, sheet.marks(area)).keys()
-        if len(missing) == 1 and not missing.isdisjoint(lit):
-            c.disc(badge.x, badge.y, places.badge_size * 1.22, theme.LIT, 2)
-        elif not missing and not badge.needs.isdisjoint(fresh):
-            c.disc(badge.x, badge.y, places.badge_size + 2, theme.GO)
-            c.icon(badge.x, badge.y, "check", places.badge_size * 0.7, theme.INK)
+def _draw_fields(places: SheetMap, lights: Lights, *, outlines: bool) -> Layer:
+    c, game = Canvas(0, 0), lights.game
+    is_crowded = len(lights.lit) > _CROWD
+    for cell, move in ((lights.outlined if outlines else {}) | lights.lit).items():
+        rect, edge = places.cells[cell], theme.WARN if fields_lost(game, move) else theme.LIT
+        if cell in lights.lit and move.mark and not is_crowded:
+            number, points = written(cell, move.mark), gain(game, move).points
+            sheet_art.light_cell(c, rect, number, points, cell=cell, edge=edge)
+        else:
+            sheet_art.outline_cell(c, rect, edge, 1.25 if is_crowded else 2)
+    return c.shapes()
 
 
-def _number_hints(view: GameView, c: Canvas, places: SheetMap) -> None:
-    sheet = view.game.sheet(view.seat)
-    worst_first = reversed(list(enumerate(view.hints or (), 1)))
-    ranks = {next_cell(sheet, hint.move.mark): rank for rank, hint in worst_first if hint.move.mark}
-    for cell, rank in ranks.items():
-        rect = places.cells[cell]
-        c.box(rect.inset(-2), theme.WARN, 8, 3)
-        c.disc(rect.x + 1, rect.y - 1, 17, theme.WARN)
-        c.label(rect.x + 1, rect.y - 1, str(rank), Font.CAPTION, theme.INK)
+def _tag_loss(c: Canvas, rect: Rect, lost: int) -> None:
+    """Say above a field of brown how many others it would jump over."""
+    tag = Rect(rect.x, rect.y - 15, rect.w, 14)
+    c.box(tag, theme.TABLE, 5)
+    has_room = rect.w > 14 + 8 * len(str(lost))
+    if has_room:
+        c.icon(tag.cx - 4 * len(str(lost)), tag.cy - 1, "skip", 13, theme.WARN)
+    c.label(tag.cx + 7 * has_room, tag.cy, str(lost), Font.CAPTION, theme.WARN)
 
 
-def _help_targets(c: Canvas, places: SheetMap, idle: _IdleTargets, cells: dict[Cell, Move]) -> None:
-    c.targets += idle.helps
-    for badge, target in zip(places.badges, idle.badges, strict=True):
-        # Beside a lit cell, the finger more likely meant the cell.
-        if badge.needs.isdisjoint(cells) or all(
-            places.cells[cell].distance(badge.x, badge.y) > SNAP + 2 for cell in badge.needs & cells.keys()
-        ):
-            c.targets.append(target)
+def _ring_bonuses(c: Canvas, places: SheetMap, lights: Lights, links: tuple[chain.Link, ...]) -> None:
+    """Ring the bonuses that a lit field would earn, and show again those that the fresh entries have."""
+    if lights.lit:
+        sheet = lights.game.sheet(next(iter(lights.lit.values())).seat)
+        for badge in places.badges:
+            if not badge.needs.isdisjoint(lights.lit):
+                area = next(iter(badge.needs)).area
+                if len(badge.needs - filled(area, sheet.marks(area)).keys()) == 1:
+                    c.disc(badge.x, badge.y, places.badge_size * 1.22, theme.LIT, 2)
+    for badge in (badge for link in links for badge in chain.earned_by(places, link)):
+        c.disc(badge.x, badge.y, places.badge_size + 1, theme.TABLE)
+        art.bonus(c, badge.x, badge.y, places.badge_size * 0.72, badge.bonus)
+        c.disc(badge.x, badge.y, places.badge_size + 1, theme.GO, 2)
 
 
 def _idle_targets(nav: Navigator, view: GameView, places: SheetMap) -> _IdleTargets:
@@ -131,10 +178,11 @@ def _idle_targets(nav: Navigator, view: GameView, places: SheetMap) -> _IdleTarg
     topics, size = (*places.labels.items(), *footer), places.badge_size
     return _IdleTargets(
         places,
-        [
-            Target(cell.key, rect, partial(view.explain_cell, cell), False)
+        {
+            cell: Target(cell.key, rect, partial(view.explain_cell, cell), False)
             for cell, rect in places.cells.items()
-        ],
+        },
+        {cell.key: cell for cell in places.cells},
         [Target(f"help:{topic}", rect, partial(show, topic), False) for topic, rect in topics],
         [
             Target(f"badge:{index}", Rect(b.x, b.y, 0, 0).centred(size, size), partial(name, b), False)

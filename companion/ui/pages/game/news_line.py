@@ -1,10 +1,9 @@
-"""What has just happened, in a line."""
+"""What has just happened, in a line. Where the dice go is drawn, beside the sheet."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 
 from companion.rules import Move, Throw, printed
-from companion.rules.events import ROMAN
 from companion.table.news import News
 from companion.table.timeline import Timeline
 from companion.text import words
@@ -29,7 +28,7 @@ def _worded(news: News, spoken: str) -> str:
         return _("The entry is changed.")
     if news.kind == "undone":
         undone = _("Undone: {move}").format(move=words.told(timeline.states[first], timeline.events[first]))
-        return SEPARATOR.join([undone, _("Lay the ringed dice back as shown")]) if news.moved else undone
+        return SEPARATOR.join([undone, _("Lay the dice back as shown")]) if news.moved else undone
     events = range(first, len(timeline.events))
     return SEPARATOR.join(part for index in events for part in _parts(timeline, index, first))
 
@@ -37,8 +36,6 @@ def _worded(news: News, spoken: str) -> str:
 def _parts(timeline: Timeline, index: int, first: int) -> Iterator[str]:
     event, before, after = timeline.events[index], timeline.states[index], timeline.states[index + 1]
     if isinstance(event, Throw):
-        if not before.active:
-            yield _("To the platter: {dice}").format(dice=words.dice_names(after.dice.platter))
         return
     earlier = timeline.events[index - 1] if index > first else None
     goes_on = isinstance(earlier, Move) and earlier.seat == event.seat and earlier.mark
@@ -49,15 +46,6 @@ def _parts(timeline: Timeline, index: int, first: int) -> Iterator[str]:
         yield f"{told} ({words.earnings(before, event)})"
     elif event.kind != "done" and (after.dice.final or event.seat not in timeline.away):
         yield told
-    if event.kind in ("pick", "pass") and event.seat == before.active:
-        if event.die and event.seat in timeline.computer:
-            field = ROMAN[len(before.dice.fields)]
-            yield _("{die} to die field {field}").format(die=words.colour_name(event.die), field=field)
-        if gone := [die for die in after.dice.platter if die not in before.dice.platter]:
-            text = (
-                _("The rest go to the platter") if after.dice.final else _("Lower, so to the platter: {dice}")
-            )
-            yield text.format(dice=words.dice_names(gone))
     if event.mark:
         for bonus in after.player(event.seat).lost:
             yield _("No room, so lost: {bonus}").format(bonus=words.bonus_name(bonus))

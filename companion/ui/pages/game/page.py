@@ -3,13 +3,13 @@
 from collections.abc import Hashable
 
 from companion.rules import DICE
-from companion.services.live_settings import LiveSettings
 from companion.ui.navigation import Navigator, Page
-from companion.ui.pages.game import move_panel, overview
+from companion.ui.pages.game import guide, move_buttons, move_panel, overview
 from companion.ui.pages.game.banner import Banners, draw_banner
 from companion.ui.pages.game.bar import Bar
 from companion.ui.pages.game.layout import lay_out
 from companion.ui.pages.game.lit_sheet import LitSheet
+from companion.ui.pages.game.loupe import draw_loupe
 from companion.ui.pages.game.selection import Selection
 from companion.ui.pages.game.throw_panel import ThrowPanel
 from companion.ui.pages.game.undo import UndoButtons
@@ -20,37 +20,44 @@ from companion.ui.scene.canvas import Canvas
 class GamePage(Page):
     """The sheet, with the bar above it and the dice and buttons beside it."""
 
-    def __init__(self, nav: Navigator, view: GameView, banners: Banners, settings: LiveSettings) -> None:
+    def __init__(self, nav: Navigator, view: GameView, banners: Banners) -> None:
         super().__init__(nav)
         self._view, self._banners = view, banners
         self._undo = UndoButtons(nav, view.table, view.role)
         self._bar = Bar(nav, view, self._undo)
         self._sheet = LitSheet(nav, view)
-        self._throw_panel = ThrowPanel(nav, view, settings)
+        self._throw_panel = ThrowPanel(nav, view)
 
     def draw(self, c: Canvas) -> None:
         view = self._view
         banner = self._banners.most_pressing()
         layout = lay_out(c.rect, len(view.game.players), tip=view.guided, banner=banner is not None)
-        previewed = self._sheet.draw(c, layout.sheet)
+        touched = self._sheet.draw(c, layout.sheet)
         if banner:
             draw_banner(self.nav, c, layout.banner, banner)
+        if view.guided:
+            guide.draw(view, c, layout.tip)
         overview.draw(self.nav, view, c, layout)
         if view.game.awaited:
             self._throw_panel.draw(c, layout)
         else:
             move_panel.draw(self.nav, view, c, layout)
+            c.layer(())
+            move_buttons.draw(self.nav, view, c, layout.buttons)
         c.layer(())
-        self._bar.draw(c, layout.bar, previewed)
+        self._bar.draw(c, layout)
+        if touched:
+            c.layer(())
+            draw_loupe(c, touched)
 
     def stamp(self) -> Hashable:
         view, offer = self._view, None
         if view.game.awaited:
-            status = view.throw.status
-            # Typing is its own step each time, and a press waits for whatever is rolling.
-            read = status not in ("typing", "waiting", "rolling")
-            offer = (status, *view.throw.numbers.items()) if read else (status == "typing",)
-        return view.situation(), view.selection, view.hinting, offer
+            throw = view.throw
+            # A press waits for whatever is rolling, and a key means the same whatever was typed before.
+            is_read = not throw.asked_die and throw.status not in ("waiting", "rolling")
+            offer = (throw.status, *throw.numbers.items()) if is_read else (throw.asked_die,)
+        return view.situation(), view.next_seat, view.selection, view.shown_hint, view.hints, offer
 
     def key(self, name: str) -> None:
         view = self._view
@@ -78,5 +85,5 @@ class GamePage(Page):
                 view.choose_die(DICE[int(letter) - 1])
             elif letter in "123456" and view.throws:
                 view.throw.open_keys(blank=True)
-                if open_dice := [die for die in view.game.awaited if die not in view.throw.numbers]:
-                    view.throw.type(open_dice[0], int(letter))
+                if die := view.throw.asked_die:
+                    view.type(die, int(letter))

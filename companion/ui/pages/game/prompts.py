@@ -1,28 +1,106 @@
-"""The line that says who does what next, and the guide's tips."""
+"""The bar's two lines: who does what next, and a remark on it or on what just happened."""
 
-from companion.rules import DICE, Game, legal
-from companion.table.timeline import Timeline
-from companion.text import words
+from typing import NamedTuple
+
+from companion.rules import DICE, Die, Game, legal
+from companion.rules.effects import dice_lost, extras_lost
+from companion.text import troubles, words
 from companion.text.i18n import _, ngettext
-from companion.ui.pages.game.selection import Selection
+from companion.ui.pages.game.news_line import SEPARATOR, news_line
+from companion.ui.pages.game.selection import Selection, first_selection
+from companion.ui.pages.game.view import GameView
+from companion.ui.scene import theme
 
 
-def prompt(timeline: Timeline, seat: int, selection: Selection, playable: bool) -> tuple[str, str]:
-    """Return who has to act and what they have to do, as seen from one seat's sheet."""
-    game = timeline.game
-    names = game.setup.players
+class Line(NamedTuple):
+    """A text in the bar. One that `instructs` is never cut, and never small."""
+
+    text: str
+    colour: str = theme.TEXT
+    instructs: bool = False
+
+
+def prompt(view: GameView) -> Line:
+    """Return what has to be done. Whoever it is for is named, unless it is their sheet that is shown."""
+    game, timeline = view.game, view.timeline
     if game.awaited:
-        thrower = game.thrower
-        text = _throw(game)
-        if thrower in timeline.computer or thrower in timeline.away:
-            return _("For {name}").format(name=names[thrower - 1]), text
-        return names[thrower - 1], text
-    if playable:
-        return names[seat - 1], _move(game, seat, selection)
-    first = game.to_move[0]
-    if game.to_move == (seat,) and first not in timeline.computer:
-        return names[first - 1], _move(game, first, Selection())
-    return ", ".join(names[other - 1] for other in game.to_move), _("Still to move")
+        seat, text = game.thrower, _about_the_throw(view)
+        if seat in timeline.computer or seat in timeline.away:
+            who = _("For {name}").format(name=words.short_name(game, seat))
+            return Line(f"{who}: {text}", theme.SEATS[seat - 1], True)
+    elif view.playable:
+        seat, text = view.seat, _("Tap a numbered field or button")
+        text = text if view.hinting else _move(game, seat, view.selection)
+    elif view.next_seat and view.next_seat not in (*timeline.computer, *view.table.on_phones):
+        seat = view.next_seat
+        text = _("Tap your name") if game.player(seat).choices else _("Tap a die or your name")
+    elif game.to_move == (view.seat,) and view.seat not in timeline.computer:
+        seat, text = view.seat, _move(game, view.seat, Selection())
+    else:
+        names = ", ".join(words.short_name(game, other) for other in game.to_move)
+        return Line(f"{_('Still to move')}: {names}", theme.TEXT, True)
+    if seat == view.seat and view.role.plays(seat):
+        return Line(text, theme.TEXT, True)
+    return Line(f"{words.short_name(game, seat)}: {text}", theme.SEATS[seat - 1], True)
+
+
+def remark(view: GameView) -> Line:
+    """Return the most pressing of: a warning, what the chosen die costs, and the news."""
+    game, seat, selection, news = view.game, view.seat, view.selection, view.table.news
+    if warning := _warning(view):
+        return Line(warning, theme.WARN, True)
+    if news.kind == "undone" and (not selection.die or selection == first_selection(game, seat)):
+        return Line(news_line(news), theme.TEXT, bool(news.moved))
+    if selection.die:
+        return _about_the_die(game, seat, selection.die, with_joker=bool(selection.joker))
+    if view.playable and (lost := extras_lost(game, seat)):
+        text = ngettext(
+            "Last chance: {count} extra die lapses", "Last chance: {count} extra dice lapse", lost
+        )
+        return Line(text.format(count=lost), theme.WARN, True)
+    if view.looked_at and not view.playable and not game.awaited:
+        return Line(_("You are looking at {name}'s sheet.").format(name=game.setup.players[seat - 1]))
+    return Line(news_line(news), theme.MUTED)
+
+
+def _warning(view: GameView) -> str | None:
+    throw = view.throw
+    if view.message:
+        return view.message
+    if throw.note and view.throws:
+        return _(throw.note)
+    if view.game.awaited and throw.status == "unmoved":
+        return _("At least one of these dice has not been thrown again.")
+    return troubles.advice(problem) if view.game.awaited and (problem := throw.problem) else None
+
+
+def _about_the_die(game: Game, seat: int, die: Die, *, with_joker: bool) -> Line:
+    parts = [f"{words.colour_name(die)} {game.dice.number(die)}"]
+    if with_joker:
+        parts.append(_("as another number, by joker"))
+    elif die in ("white", "blue"):
+        own, other = game.dice.number(die), legal.blue_partner(game, die)
+        parts.append(_("Blue sum: {own} + {other} = {sum}").format(own=own, other=other, sum=own + other))
+    if lost := dice_lost(game, seat, die):
+        parts.append(_("It costs you {dice}").format(dice=words.dice_names(lost)))
+    if game.player(seat).step == "extras":
+        left = game.sheet(seat).extras
+        text = ngettext("It spends your last extra die", "It spends 1 of your {count} extra dice", left)
+        return Line(SEPARATOR.join([*parts, text.format(count=left)]), theme.WARN)
+    return Line(SEPARATOR.join(parts))
+
+
+def _about_the_throw(view: GameView) -> str:
+    throw = view.throw
+    if not view.throws:
+        return _throw(view.game)
+    if throw.proposed:
+        return _("Tap a die, or confirm")
+    if (die := throw.asked_die) and throw.numbers:
+        return _("What does {die} show?").format(die=words.colour_name(die))
+    return {"doubt": _("Tap the die's number"), "trouble": _("Check the tray")}.get(throw.status) or _throw(
+        view.game
+    )
 
 
 def _throw(game: Game) -> str:
@@ -59,52 +137,3 @@ def _move(game: Game, seat: int, selection: Selection) -> str:
     if legal.pickable(game, seat) == game.dice.platter:
         return _("Pick a die from the platter")
     return _("No platter die fits: pick any die")
-
-
-def tip(game: Game, seat: int, selection: Selection, *, typing: bool, virtual: bool) -> str:
-    """Return what a new player needs to know right now."""
-    player, dice = game.player(seat), game.dice
-    if game.awaited and not game.active:
-        return _(
-            "Now you are passive. Throw all six: the three lowest go to the platter, and you get one of "
-            "those."
-        )
-    if game.awaited and dice.fields:
-        return _(
-            "Your pick lies on its die field, and lower dice went to the platter. Throw the rest: you have "
-            "three throws."
-        )
-    if game.awaited:
-        if typing:
-            return _(
-                "Throw your six dice, tap each one's number in its row, and confirm. No dice at hand? Tap "
-                "“Virtual”."
-            )
-        if virtual:
-            return _(
-                "Tap “Throw” to roll the virtual dice. Each die can fill a field in the area of its colour."
-            )
-        return _("Throw your six dice into the tray. When the numbers appear, press the button.")
-    if player.matches:
-        return _(
-            "Another die with the same number lies beside this one, so you may cross that number once more."
-        )
-    if player.choices:
-        return _(
-            "You earned a “?”: a free entry in that colour. It can earn the next bonus. Tap any icon for "
-            "its meaning."
-        )
-    if player.step == "extras":
-        return _("An extra die (+1) lets you enter any of the six dice now. You can also keep it for later.")
-    if selection.die:
-        return _(
-            "Lit fields show the points they bring. A ringed bonus would be yours. Undo takes any move back."
-        )
-    if seat != game.active:
-        return _("Pick one die from the platter. In yellow it may use only the grey cells.")
-    if dice.fields:
-        return _("Spread out: each fox scores your weakest area. Tap an area's symbol to learn how it works.")
-    return _(
-        "Tap a die to see where it fits. White fits any area. Start low: every lower die is lost to the "
-        "platter."
-    )

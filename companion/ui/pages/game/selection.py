@@ -1,10 +1,12 @@
 """What a player has tapped so far, and which move each cell then stands for."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from companion.rules import HALF, Die, Game, Mark, Move, printed
 from companion.rules.cells import Cell, next_cell
+from companion.rules.effects import dice_lost, fitting_dice
 from companion.rules.events import Choice, Joker
 
 _SLOT_ORDER = (None, "3", "4", "5", "6", "?")
@@ -24,13 +26,6 @@ class Selection:
     pink: int | None = None
     seven: bool = False
 
-    @staticmethod
-    def of(move: Move) -> "Selection":
-        """Return a selection under which a move is lit."""
-        area, number = (move.mark.area, move.mark.number) if move.mark else (None, None)
-        seven = (area, number) == ("blue", printed.BLUE_MIDDLE)
-        return Selection(move.die, move.joker, move.bonus, number if area == "pink" else None, seven)
-
     def moves(self, game: Game, seat: int) -> list[Move]:
         """Return the entries that agree with it."""
         return [
@@ -44,7 +39,8 @@ class Selection:
 
     def cells(self, game: Game, seat: int) -> dict[Cell, Move]:
         """Return the move that a tap on each lit cell would make."""
-        sheet, best = game.sheet(seat), sorted(self.moves(game, seat), key=self._preference, reverse=True)
+        sheet = game.sheet(seat)
+        best = sorted(self.moves(game, seat), key=partial(self._preference, game), reverse=True)
         return {next_cell(sheet, move.mark): move for move in best if move.mark}
 
     def other_numbers(self, game: Game, seat: int) -> tuple[list[int], bool]:
@@ -54,13 +50,15 @@ class Selection:
         sides = [mark.place for mark in marks if mark.area == "blue"]
         return pink if len(pink) > 1 else [], len(sides) > len(set(sides))
 
-    def _preference(self, move: Move) -> tuple[object, ...]:
+    def _preference(self, game: Game, move: Move) -> tuple[object, ...]:
         area, _place, number = move.mark or Mark("yellow", 0, 0)
         asked = number == self.pink if area == "pink" else (number == printed.BLUE_MIDDLE) == self.seven
-        return not asked, move.die == "white", -number, _SLOT_ORDER.index(move.joker), move.bonus == "any"
+        is_white, lost = move.die == "white", len(dice_lost(game, move.seat, move.die))
+        spent = _SLOT_ORDER.index(move.joker), move.bonus == "any"
+        return not asked, is_white and area == "pink", -number, lost, is_white, *spent
 
 
 def first_selection(game: Game, seat: int) -> Selection:
     """Where only one die can be picked, choosing it would be a wasted tap."""
-    dice = {move.die for move in game.legal_moves(seat) if move.kind == "pick" and not move.joker}
+    dice = fitting_dice(game, seat)
     return Selection(dice.pop()) if len(dice) == 1 else Selection()

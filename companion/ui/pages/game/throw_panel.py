@@ -1,15 +1,16 @@
-"""Beside the sheet while a throw is awaited: the camera's reading, its questions, or the keys."""
+"""Beside the sheet while a throw is awaited: where the dice go, their reading, a question, or the keys."""
 
 from functools import partial
 
-from companion.rules import DICE, Die
+from companion.rules import Die
 from companion.rules.events import NUMBERS
-from companion.services.live_settings import LiveSettings
 from companion.text import words
 from companion.text.i18n import _
 from companion.ui import routes
 from companion.ui.navigation import Navigator
+from companion.ui.pages.game import overview
 from companion.ui.pages.game.correction import open_last_throw
+from companion.ui.pages.game.hand import lay_out_hand
 from companion.ui.pages.game.layout import Layout
 from companion.ui.pages.game.view import GameView
 from companion.ui.scene import theme
@@ -18,69 +19,105 @@ from companion.ui.scene.scale import Control, Font, Gap
 from companion.ui.scene.shapes import Rect
 from companion.ui.widgets import art, camera_view
 from companion.ui.widgets.controls import Look, Tile, button, tile
-from companion.ui.widgets.keypad import draw_keypad
+from companion.ui.widgets.keypad import draw_keys
+from companion.ui.widgets.table_top import die_size, ring_die, share_out
+
+_STRIP = 46  # the least height of the dice to be thrown
+_LYING_PHONE_KEY = 70  # there a unit is smaller still
+_ROOM_TO_TYPE = 172  # upright, the keys and the places need this much, and cover the sheet's foot for it
 
 
 class ThrowPanel:
     """The panel for giving a throw."""
 
-    def __init__(self, nav: Navigator, view: GameView, settings: LiveSettings) -> None:
-        self._nav, self._view, self._settings = nav, view, settings
+    def __init__(self, nav: Navigator, view: GameView) -> None:
+        self._nav, self._view = nav, view
 
     def draw(self, c: Canvas, layout: Layout) -> None:
         view, throw = self._view, self._view.throw
-        row, spare = layout.buttons.split_bottom(46, Gap.TIGHT)
-        # Lying, the free row of buttons is right below the dice; upright, it is beside them.
-        room = layout.dice if c.upright else layout.dice._replace(h=spare.bottom - layout.dice.y)
-        status = throw.status
-        if not view.throws:
-            self._reading(c, room)
-            return
-        if status == "typing":
-            draw_keypad(c, room, view.game.awaited, throw.numbers, throw.type)
-        elif status == "doubt":
-            self._question(c, room, throw.offer.doubtful[0])
+        if view.throws and (die := throw.asked_die):
+            layout = layout.with_one_row()
+            self._keys(c, layout.table, die)
+        elif view.throws and throw.status == "doubt":
+            layout = layout.with_one_row()
+            self._question(c, layout.table, throw.offer.doubtful[0])
+        elif view.game.dice.fields and not (throw.numbers or throw.pressed or throw.problem):
+            self._where_dice_go(c, layout.table)
         else:
-            self._reading(c, room)
-        self._buttons(c, layout.buttons.split_bottom(min(70, layout.buttons.h))[0] if c.upright else row)
+            self._reading(c, layout)
+        if view.throws:
+            c.layer(())
+            self._buttons(c, layout.buttons)
 
-    def _reading(self, c: Canvas, rect: Rect) -> None:
+    def _where_dice_go(self, c: Canvas, rect: Rect) -> None:
+        hand, places = rect.split_bottom(_STRIP if c.upright else min(rect.h / 3, 110), Gap.TIGHT)
+        overview.draw_places(self._nav, self._view, c, places)
+        c.box(hand, theme.CARD, Control.RADIUS)
+        caption, hand = hand.split_left(84) if c.upright else hand.split_top(24)
+        c.text(caption, _("Throw"), Font.BODY, bold=True, align="centre")
+        self._in_a_row(c, hand)
+
+    def _keys(self, c: Canvas, rect: Rect, die: Die) -> None:
+        """The keys ask for one die after the other, and so leave the sheet in view."""
+        view, has_places = self._view, bool(self._view.game.dice.fields)
+        if c.upright and has_places and rect.h < _ROOM_TO_TYPE:
+            rect = rect.split_bottom(_ROOM_TO_TYPE)[0]
+            c.box(rect.inset(-Gap.TIGHT, -Gap.HAIR), theme.TABLE, 0)
+            c.tap("cover", rect, lambda: None, snaps=False)
+        height = (
+            Control.PHONE_KEY if c.upright else 2 * (Control.KEY if view.role.is_box else _LYING_PHONE_KEY)
+        )
+        keys, hand = rect.split_bottom(height, Gap.HAIR)
+        if has_places:
+            hand, places = hand.split_bottom(_STRIP - Gap.SNUG * c.upright, Gap.TIGHT)
+            overview.draw_places(self._nav, view, c, places)
+        c.box(hand, theme.CARD, Control.RADIUS)
+        self._in_a_row(c, hand)
+        c.layer(())
+        draw_keys(c, keys, die, view.throw.numbers.get(die), view.type)
+
+    def _reading(self, c: Canvas, layout: Layout) -> None:
         view, throw, camera = self._view, self._view.throw, self._view.camera
-        c.box(rect, theme.CARD, Control.RADIUS)
+        frame, hand = layout.beside_hand()
         sight = throw.offer.sight
         still_picture = sight.picture if sight and sight.reading else None
         picture = camera.picture if view.role.is_box else still_picture
-        if camera.working:
-            frame, rect = rect.split_top(min(rect.h * 0.56, rect.w * 0.75))
-            if picture is not None:
-                shown = sight.reading if sight and throw.status not in ("waiting", "rolling") else None
-                camera_view.draw_picture(c, frame.inset(Gap.TIGHT), picture, shown)
-                c.tap("picture", frame, self._nav.to(routes.Camera()), snaps=False)
-        numbers, moved = throw.numbers, view.table.news.moved
-        for die, place in zip(
-            DICE, rect.inset(Gap.HAIR).centred(rect.w - 4, min(rect.h - 4, 140)).grid(3, 2), strict=True
-        ):
-            size = min(place.w - 12, place.h - 7)
-            if die not in view.game.awaited:
-                c.box(place.centred(size * 0.7, size * 0.7), theme.RAISED, size * 0.15, 1.5)
-                continue
-            if die in moved:
-                c.box(place.centred(size + 6, size + 6), theme.GO, size * 0.22 + 3, 2)
-            art.die(c, place.cx, place.cy, size, die, numbers.get(die))
-            if view.throws:
-                c.tap(f"die:{die}", place, throw.open_keys, label=words.colour_name(die))
+        if camera.working and picture is not None:
+            shown = sight.reading if sight and throw.status not in ("waiting", "rolling") else None
+            camera_view.draw_picture(c, frame, picture, shown)
+            c.tap("picture", frame, self._nav.to(routes.Camera()), snaps=False)
+        else:
+            overview.draw_places(self._nav, view, c, frame)
+        self._dice(c, lay_out_hand(c, hand, view.game.awaited))
+
+    def _in_a_row(self, c: Canvas, rect: Rect) -> None:
+        dice = self._view.game.awaited
+        self._dice(c, dict(zip(dice, share_out(rect.inset(Gap.HAIR, 0), len(dice)), strict=True)))
+
+    def _dice(self, c: Canvas, spots: dict[Die, Rect]) -> None:
+        """A tap on a die confirms a throw that is complete, and otherwise has the keys ask for that die."""
+        view, throw = self._view, self._view.throw
+        numbers, asked, is_complete = throw.numbers, throw.asked_die, throw.proposed is not None
+        for die, spot in spots.items():
+            size, act = die_size(spot), partial(view.confirm if is_complete else throw.retype, die)
+            if view.throws and (c.tap(f"die:{die}", spot, act, label=words.colour_name(die)) or die == asked):
+                ring_die(c, spot, size, theme.LIT)
+            elif die in view.table.news.moved:  # laid back by an undo
+                ring_die(c, spot, size, theme.GO)
+            art.die(c, spot.cx, spot.cy, size, die, numbers.get(die))
 
     def _question(self, c: Canvas, rect: Rect, die: Die) -> None:
         throw = self._view.throw
         sight, seen = throw.offer.sight, throw.offer.seen.get(die)
         c.box(rect, theme.CARD, Control.RADIUS)
         c.box(rect, theme.WARN, Control.RADIUS, 2)
-        head, faces = rect.inset(Gap.SNUG).split_top(min(88, rect.h * 0.38), Gap.TIGHT)
+        inner = rect.inset(Gap.SNUG)
+        head, faces = inner.split_left(176, Gap.TIGHT) if c.upright else inner.split_top(76, Gap.TIGHT)
         if seen and sight:
-            close_up, head = head.split_left(head.h, Gap.SNUG)
+            close_up, head = head.split_left(76, Gap.SNUG)
             c.picture(close_up, camera_view.crop(sight, seen))
         question = _("What does {die} show?").format(die=words.colour_name(die))
-        c.paragraph(head, question, Font.BODY, bold=True, middle=True, align="left" if seen else "centre")
+        c.instruction(head, question, Font.BODY)
         likely = seen.likely[:2] or (seen.value,) if seen else ()
         others = [number for number in NUMBERS if number not in likely]
         if likely:
@@ -93,17 +130,18 @@ class ThrowPanel:
             size = min(place.w, place.h) - 6
             art.face(c, place.cx, place.cy, size, theme.GO if touched else theme.COLOURS[die], number)
 
-    def _buttons(self, c: Canvas, row: Rect) -> None:
+    def _buttons(self, c: Canvas, rect: Rect) -> None:
         view, throw = self._view, self._view.throw
-        status = throw.status
-        tiles = self._tiles()
-        side, main = row.split_left((0, 62, 108)[len(tiles)], 3 * bool(tiles))
-        for entry, place in zip(tiles, side.columns(len(tiles), Gap.TIGHT), strict=True):
+        status, tiles = throw.status, self._tiles()
+        is_tall = rect.h > 2 * Control.HEIGHT
+        side, main = rect.split_left(min(len(tiles), 1 if is_tall else 2) * 56, Gap.TIGHT * bool(tiles))
+        places = side.rows(len(tiles), Gap.TIGHT) if is_tall else side.columns(len(tiles), Gap.TIGHT)
+        for entry, place in zip(tiles, places, strict=True):
             tile(c, entry.key, place, entry.label, entry.act, entry.icon)
         if status in ("trouble", "unmoved") and throw.numbers:
             button(c, "waive", main, _("Use them anyway"), throw.waive, look="warn", size=Font.BODY)
         elif status == "trouble":
-            button(c, "type", main, _("Type the numbers"), throw.open_keys, look="warn", size=Font.BODY)
+            button(c, "type", main, _("Type the numbers"), throw.retype, look="warn", size=Font.BODY)
         elif throw.pressed:
             button(c, "confirm", main, _("Reading…"), None)
         else:
@@ -111,23 +149,19 @@ class ThrowPanel:
             virtual = view.camera.is_virtual and status in ("waiting", "rolling")
             look: Look = "go" if complete or virtual else "plain"
             label, icon = (_("Throw"), "die") if virtual else (_("Confirm"), "check")
-            button(c, "confirm", main, label, throw.confirm, icon=icon if main.w > 120 else None, look=look)
+            button(c, "confirm", main, label, view.confirm, icon=icon if main.w > 150 else None, look=look)
 
     def _tiles(self) -> list[Tile]:
         """Return the other ways to give a throw, and the way to correct the last one."""
-        view, throw, box = self._view, self._view.throw, self._view.role.is_box
-        typing, switch = throw.status == "typing", partial(self._settings.change, "camera")
-        if typing and view.camera.is_virtual:
-            back = Tile("camera", _("Virtual"), "die", throw.close_keys)
-            return [back, Tile("real", _("Real"), "keys", partial(switch, "auto"))] if box else [back]
+        view, throw = self._view, self._view.throw
         tiles = []
-        if not typing:
-            if throw.numbers or throw.status != "trouble":  # else typing has the main button
-                tiles.append(Tile("type", _("Type"), "keys", throw.open_keys))
-        elif view.camera.working:
-            tiles.append(Tile("camera", _("Camera"), "camera", throw.close_keys))
-        elif box and not view.camera.present and not throw.numbers and not view.game.dice.fields:
-            tiles.append(Tile("virtual", _("Virtual"), "die", partial(switch, "virtual")))
+        if throw.status == "typing" and not throw.asked_die:
+            tiles.append(Tile("type", _("Change"), "keys", throw.retype))
+        elif throw.status != "typing" and (throw.numbers or throw.status != "trouble"):
+            tiles.append(Tile("type", _("Type"), "keys", throw.retype))
+        if throw.status == "typing" and view.camera.working:
+            label, icon = (_("Virtual"), "die") if view.camera.is_virtual else (_("Camera"), "camera")
+            tiles.append(Tile("camera", label, icon, throw.close_keys))
         if view.timeline.events and not throw.numbers:
             tiles.append(Tile("correct", _("Misread"), "pencil", partial(open_last_throw, self._nav, view)))
         return tiles

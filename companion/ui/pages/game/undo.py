@@ -40,10 +40,7 @@ class UndoButtons:
         place, row = row.split_right(width, Gap.TIGHT)
         _button(c, "undo", place, _("Undo"), what, partial(self.undo, looked_at) if what else None)
         if self.can_redo:
-            if c.upright:  # the row has no room to spare
-                place = Rect(place.x, place.bottom + 2, place.w, 24)
-            else:
-                place, row = row.split_right(width - 30, Gap.TIGHT)
+            place, row = row.split_right(width - 10, Gap.TIGHT)
             plan = self._table.state.undone[-1]
             _button(c, "redo", place, _("Redo"), self._caption(plan.before, plan.index), self.redo)
         return row._replace(w=row.w - 2)
@@ -106,7 +103,6 @@ class UndoButtons:
 
 def _button(c: Canvas, key: str, rect: Rect, verb: str, move: str, act: Act | None) -> None:
     ink = plate(c, key, rect, act, label=f"{verb}: {move}" if move else verb)
-    move = move if rect.h > 30 else ""
     top, below = rect.inset(Gap.SNUG, Gap.HAIR).split_top((rect.h - 4) * (0.52 if move else 1))
     sign, word = top.split_left(16, Gap.TIGHT)
     c.icon(sign.cx, sign.cy, key, IconSize.SMALL, ink)

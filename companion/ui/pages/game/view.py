@@ -2,24 +2,24 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from companion.coach import Hint
-from companion.rules import Die, Game, Move, Throw, outlook, ties, why_not
+from companion.rules import Die, Game, Move, Throw, outlook, why_not
 from companion.rules.cells import Cell
 from companion.rules.outlook import turn_of
 from companion.services.camera.tray_camera import TrayCamera
 from companion.services.hints import Hints
 from companion.storage import metadata
 from companion.table.changes import Play
-from companion.table.correction import plan_correction
-from companion.table.going_back import Correct
 from companion.table.role import Role
 from companion.table.table import Table
 from companion.table.throw.entry import ThrowEntry
 from companion.table.timeline import Timeline
 from companion.text import words
 from companion.text.i18n import _
+from companion.ui.pages.game.hand_over import LastEntry
 from companion.ui.pages.game.selection import Selection, first_selection
 
 _Value = TypeVar("_Value")
@@ -51,9 +51,12 @@ class GameView:
         )
         self._last_mover = _While[int](lambda: turn_of(self.game))
         self._selection = _While[Selection](self.situation)
-        self._hint_list_open = _While[bool](self.situation)
+        self._shown_hint = _While[int](self.situation)
         self._hints_asked = _While[bool](self.situation)
-        self._seat, self._seat_chosen_from = 1, object()
+        self._last_entry: LastEntry | None = None
+        self._confirmed_by: tuple[Throw, Die] | None = None  # the die whose tap confirmed a throw
+        self._seats: tuple[int, int | None] = 1, None
+        self._seats_chosen_from: object = None
 
     @property
     def timeline(self) -> Timeline:
@@ -66,17 +69,12 @@ class GameView:
     @property
     def seat(self) -> int:
         """The seat whose sheet is shown: the one asked for, until the game moves on; else the one to act."""
-        table = self.table
-        grounds = (
-            table.timeline,
-            self._looked_at.kept,
-            self._last_mover.kept,
-            table.on_phones,
-            self.role.seats,
-        )
-        if grounds != self._seat_chosen_from:  # one drawing asks some fifty times
-            self._seat, self._seat_chosen_from = self._choose_seat(), grounds
-        return self._seat
+        return self._shown_and_next()[0]
+
+    @property
+    def next_seat(self) -> int | None:
+        """The seat to act, for as long as the finished sheet of the player before is still shown."""
+        return self._shown_and_next()[1]
 
     @property
     def looked_at(self) -> int | None:
@@ -86,7 +84,8 @@ class GameView:
     @property
     def playable(self) -> bool:
         """Whether this screen can move on the sheet that it shows."""
-        return self.seat in self.game.to_move and self.role.may_move(self.timeline, self.seat)
+        seat, next_seat = self._shown_and_next()
+        return not next_seat and seat in self.game.to_move and self.role.may_move(self.timeline, seat)
 
     @property
     def throws(self) -> bool:
@@ -95,13 +94,36 @@ class GameView:
 
     @property
     def selection(self) -> Selection:
-        chosen = self._selection.get()
-        return chosen or (first_selection(self.game, self.seat) if self.playable else Selection())
+        """What was tapped; failing that, the die that was lifted, or else the only one that fits."""
+        tapped = self._selection.get()
+        if not self.playable or self.hinting:
+            return Selection()
+        if tapped and tapped.die:
+            return tapped
+        game, seat = self.game, self.seat
+        if seat == game.thrower and (die := self._confirming_die() or self.throw.lifted):
+            selection = replace(tapped or Selection(), die=die)
+            if selection.moves(game, seat):
+                return selection
+        return tapped or first_selection(game, seat)
+
+    @property
+    def foreseen(self) -> Game | None:
+        """The game as it will be once the throw is confirmed, if the shown sheet's player then picks here."""
+        game = self.game
+        is_own = self.seat == game.thrower and self.role.may_move(self.timeline, self.seat)
+        throw = self.throw.proposed if game.awaited and is_own else None
+        return _after(game, throw) if throw and self.seat not in self.timeline.away else None
+
+    @property
+    def shown_hint(self) -> int | None:
+        """The rank of the hint that is shown, while the list of hints is open."""
+        return self._shown_hint.get()
 
     @property
     def hinting(self) -> bool:
         """Whether the list of hints is open."""
-        return bool(self._hint_list_open.get())
+        return self.shown_hint is not None
 
     @property
     def hints(self) -> tuple[Hint, ...] | None:
@@ -126,12 +148,32 @@ class GameView:
 
     def look_at(self, seat: int) -> None:
         self._looked_at.set(seat)
+        self._last_entry = None
+
+    def hand_over(self) -> None:
+        """Leave the finished sheet for that of the player to act."""
+        self._last_entry = None
 
     def select(self, selection: Selection) -> None:
         self._selection.set(selection)
-        self._hint_list_open.set(None)
+        self._shown_hint.set(None)
+
+    def type(self, die: Die, number: int) -> None:
+        """Give an awaited die its number."""
+        self.hand_over()
+        self.throw.type(die, number)
+
+    def confirm(self, die: Die | None = None) -> None:
+        """Confirm the throw, and choose one of its dice with the same tap."""
+        throw = self.throw.proposed
+        self._confirmed_by = (throw, die) if throw and die else None
+        self.throw.confirm()
 
     def choose_die(self, die: Die) -> None:
+        if self.next_seat:
+            self.hand_over()
+            if self.game.player(self.seat).choices:
+                return
         selection = replace(self.selection, die=die, pink=None, seven=False)
         with_joker = replace(selection, joker="cheapest")
         if self.playable and any(move.die for move in selection.moves(self.game, self.seat)):
@@ -143,6 +185,9 @@ class GameView:
 
     def explain_cell(self, cell: Cell) -> None:
         """Say why a cell is not lit."""
+        if self.next_seat:
+            self.say(_("This is still {name}'s sheet").format(name=words.short_name(self.game, self.seat)))
+            return
         selection = self.selection
         joker = self.game.sheet(self.seat).jokers[-1] if selection.joker == "cheapest" else selection.joker
         refusal = why_not.against_cell(self.game, self.seat, cell, selection.die, joker, selection.bonus)
@@ -156,29 +201,31 @@ class GameView:
             return
         self._last_mover.set(move.seat)
         self._selection.set(None)  # or an undo would bring it back
+        self._shown_hint.set(None)
         self._looked_at.set(None)
+        self._confirmed_by, held = None, int(self.throw.held is not None)
+        self._last_entry = (
+            LastEntry(self.timeline.id, len(self.timeline.events), move, held) if move.mark else None
+        )
         self.table.submit(self.role, Play(move))
 
     def end_turn(self) -> None:
         if moves := self.ending:
             self._looked_at.set(None)
+            self.hand_over()
             self.table.submit(self.role, Play(*moves))
-
-    def tie_swap(self) -> Correct | None:
-        """Return the change that settles solo's tie the next way, while nothing has been picked."""
-        timeline = self.timeline
-        throw, index = timeline.events[-1] if timeline.events else None, len(timeline.events) - 1
-        swapped = ties.with_next_tie_break(throw, self.game) if isinstance(throw, Throw) else None
-        return Correct(plan_correction(timeline, index, swapped)) if swapped else None
 
     def toggle_hints(self) -> None:
         if self.hinting:
-            self._hint_list_open.set(None)
+            self._shown_hint.set(None)
         elif self.playable:
-            self.select(Selection())
-            self._hint_list_open.set(True)
+            self._selection.set(None)
+            self._shown_hint.set(1)
             self._hints_asked.set(True)
             self._hints.ask(self.role, self.seat)
+
+    def show_hint(self, rank: int) -> None:
+        self._shown_hint.set(rank)
 
     def say(self, message: str) -> None:
         self.message = message
@@ -187,6 +234,29 @@ class GameView:
         """Say why a tap does nothing."""
         is_own = self.role.may_move(self.timeline, self.seat)
         self.say(reason if is_own else _("This sheet is only to look at"))
+
+    def _confirming_die(self) -> Die | None:
+        if self._confirmed_by and self.timeline.events[-1:] == self._confirmed_by[:1]:
+            return self._confirmed_by[1]
+        return None
+
+    def _shown_and_next(self) -> tuple[int, int | None]:
+        table = self.table
+        if self._last_entry and not table.saving and self.throw.lifted:
+            self.hand_over()
+        chosen = self._looked_at.kept, self._last_mover.kept, self._last_entry
+        grounds = table.timeline, chosen, table.on_phones, self.role.seats
+        if grounds != self._seats_chosen_from:  # one drawing asks some fifty times
+            seat, entry = self._choose_seat(), self._last_entry
+            if entry and entry.move.seat != seat and self._keeps_in_view(entry):
+                self._seats = entry.move.seat, seat
+            else:
+                self._seats = seat, None
+            self._seats_chosen_from = grounds
+        return self._seats
+
+    def _keeps_in_view(self, entry: LastEntry) -> bool:
+        return self.role.is_box and self.table.news.kind == "played" and entry.is_fresh(self.timeline)
 
     def _choose_seat(self) -> int:
         game, last_mover = self.game, self._last_mover.get()
@@ -200,10 +270,11 @@ class GameView:
         if last_mover and self._is_busy(last_mover):
             return last_mover
 
-        def urgency(seat: int) -> tuple[bool, bool, int]:
+        def urgency(seat: int) -> tuple[bool, bool, bool, int]:
             return (
                 seat in self.table.on_phones,
                 not self._is_busy(seat),
+                seat != last_mover,
                 (seat - game.thrower) % len(game.players),
             )
 
@@ -216,3 +287,8 @@ class GameView:
             return False
         player = self.game.player(seat)
         return bool(player.matches or player.choices) or player.step == "picking"
+
+
+@lru_cache(maxsize=2)
+def _after(game: Game, throw: Throw) -> Game:
+    return game.play(throw)

@@ -87,7 +87,7 @@ def _draw_sheet(c: Canvas, rect: Rect, mistake: Mistake) -> None:
             place = places.cells[cell]
             number = written(cell, move.mark)
             c.box(place.inset(-4), theme.GO if better else theme.WARN, Control.RADIUS)
-            sheet_art.light_cell(c, place, number, gain(game, move).points, touched=False)
+            sheet_art.light_cell(c, place, number, gain(game, move).points, cell=cell)
             signs.append((place.right + 6 if better else place.x - 6, place.y + 7, better))
     sheet_art.draw_bonuses(c, places, sheet, game.setup.bar_bonus)
     for x, y, better in signs:
