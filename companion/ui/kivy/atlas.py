@@ -23,7 +23,7 @@ class Sprite(NamedTuple):
 
 
 class Atlas:
-    """The one texture that holds every word, icon and corner drawn so far."""
+    """The one texture that holds every letter, icon and corner drawn so far."""
 
     def __init__(self, side: int) -> None:
         self.side = side

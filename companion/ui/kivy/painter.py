@@ -11,19 +11,19 @@ from companion.ui.kivy import quads
 from companion.ui.kivy.atlas import Atlas, AtlasFull
 from companion.ui.scene.shapes import Layer, Picture, Scene, Shape
 
-_FORMAT = [(b"vPosition", 2, "float"), (b"vTexCoords0", 2, "float"), (b"vTint", 4, "float")]
 _VERTEX_SHADER = """
 $HEADER$
+attribute vec2 vOrigin;
 attribute vec4 vTint;
 void main() {
     frag_color = vTint;
     tex_coord0 = vTexCoords0;
-    gl_Position = projection_mat * modelview_mat * vec4(vPosition, 0.0, 1.0);
+    gl_Position = projection_mat * modelview_mat * vec4(vOrigin + vPosition, 0.0, 1.0);
 }
 """
 _MOST_QUADS = 10_000  # in one mesh, whose indices have 16 bits
 _INDICES = array("H", (4 * quad + corner for quad in range(_MOST_QUADS) for corner in (0, 1, 2, 2, 3, 0)))
-_ATLAS = 1536  # pixels wide. One of 1024 fills in every game, and drawing its words anew slows taps
+_ATLAS = 1536  # pixels wide. Once it is full, all in it has to be drawn anew
 _MOST_SHAPES = 4000  # whose vertices are remembered
 
 
@@ -42,8 +42,9 @@ class Painter:
         self.context.add(PopMatrix())
         self._atlas = Atlas(1)  # the first scene's scale decides its size
         self._scale = 0.0
+        self._figures = quads.Figures(self._atlas, 0)
         self._vertices: dict[Shape, bytes] = {}
-        self._meshes: dict[Layer, list[Any]] = {}
+        self._meshes: list[list[Any]] = []  # for each of the layers
         self._layers: tuple[Layer, ...] = ()
 
     def paint(self, scene: Scene, width: int, height: int) -> None:
@@ -55,19 +56,31 @@ class Painter:
         if scene.layers == self._layers:
             return
         try:
-            meshes = [self._meshes.pop(layer, []) or self._build(layer) for layer in scene.layers]
+            meshes = self._meshes_for(scene.layers)
         except AtlasFull:
             self._forget(self._atlas.side)
-            meshes = [self._build(layer) for layer in scene.layers]
-        self._layers, self._meshes = scene.layers, dict(zip(scene.layers, meshes, strict=True))
+            meshes = self._meshes_for(scene.layers)
+        self._layers, self._meshes = scene.layers, meshes
         self._drawn.clear()
         for mesh in (mesh for layer in meshes for mesh in layer):
             self._drawn.add(mesh)
 
+    def _meshes_for(self, layers: tuple[Layer, ...]) -> list[list[Any]]:
+        """A layer is found again by its first shape, since hashing all of them would take longer."""
+        shown = {
+            (layer[0], len(layer)): (layer, meshes)
+            for layer, meshes in zip(self._layers, self._meshes, strict=True)
+        }
+        found = ((layer, *shown.pop((layer[0], len(layer)), ((), []))) for layer in layers)
+        return [
+            meshes if old is layer or old == layer else self._build(layer) for layer, old, meshes in found
+        ]
+
     def _forget(self, side: int) -> None:
         self._atlas = self._atlas if side == self._atlas.side else Atlas(side)
         self._atlas.empty()
-        self._vertices, self._meshes, self._layers = {}, {}, ()
+        self._figures = quads.Figures(self._atlas, self._scale)
+        self._vertices, self._meshes, self._layers = {}, [], ()
 
     def _build(self, layer: Layer) -> list[Any]:
         if isinstance(layer[0], Picture):  # a picture is always a layer of its own
@@ -78,7 +91,7 @@ class Painter:
         for shape in layer:
             part = known.get(shape)
             if part is None and not isinstance(shape, Picture):
-                part = known[shape] = quads.vertices(shape, self._scale, self._atlas)
+                part = known[shape] = self._figures.vertices(shape)
             parts.append(part or b"")
         data, most = b"".join(parts), _MOST_QUADS * quads.FLOATS_A_QUAD * 4
         return [_mesh(data[start : start + most], self._atlas.texture) for start in range(0, len(data), most)]
@@ -91,11 +104,11 @@ class Painter:
         texture.blit_buffer(
             Image.merge("RGB", image.split()[::-1]).convert("RGBA").tobytes(), colorfmt="rgba"
         )
-        quad = quads.upright(left, top, left + width, top + height, 0, 0, *texture.uvsize)
-        return _mesh(quads.paint([quad], "#ffffff", 1), texture)
+        quad = quads.upright((0, 0, width, height), (0, 0, *texture.uvsize), 1)
+        return _mesh(quads.placed(quad, left, top, "#ffffff"), texture)
 
 
 def _mesh(data: bytes, texture: Any) -> Any:
     floats = array("f", data)
     indices = _INDICES[: len(floats) // quads.FLOATS_A_QUAD * 6]
-    return Mesh(vertices=floats, indices=indices, fmt=_FORMAT, mode="triangles", texture=texture)
+    return Mesh(vertices=floats, indices=indices, fmt=quads.FORMAT, mode="triangles", texture=texture)

@@ -1,107 +1,140 @@
-"""Turns shapes into textured quadrilaterals, aligned with the screen's pixels."""
+"""Turns shapes into textured quadrilaterals, aligned with the screen's pixels.
 
-from array import array
-from collections.abc import Iterator
-from functools import partial
+A vertex is a corner of a figure, with its place in the atlas, followed by the figure's origin and colour. So
+a word, an icon or a box of some size is worked out once, and joining bytes puts it anywhere in any colour.
+"""
+
+from collections.abc import Hashable, Iterable
+from functools import lru_cache, partial
 from itertools import pairwise
 from math import hypot
+from struct import Struct
 
 from companion.ui.kivy.atlas import Atlas, Sprite
 from companion.ui.scene import fonts, sprites, theme
 from companion.ui.scene.shapes import Box, Icon, Polyline, Text
 
-FLOATS_A_QUAD = 32
-_Corner = tuple[float, float, float, float]  # on the screen, then in the atlas
-_Quad = tuple[_Corner, _Corner, _Corner, _Corner]
+FORMAT = [
+    (b"vPosition", 2, "float"),
+    (b"vTexCoords0", 2, "float"),
+    (b"vOrigin", 2, "float"),
+    (b"vTint", 4, "float"),
+]
+FLOATS_A_QUAD = 40
+_TWO, _FOUR = Struct("2f").pack, Struct("4f").pack
+_MOST_FIGURES = 3000
+Figure = list[bytes]  # four corners for each quadrilateral
 
 
-def vertices(shape: Box | Text | Icon | Polyline, scale: float, atlas: Atlas) -> bytes:
-    """Return a shape's corners as floats: position from the top left, place in the atlas, colour."""
-    if isinstance(shape, Box):
-        quads = _box(shape, scale, atlas)
-    elif isinstance(shape, Text):
-        quads = _text(shape, scale, atlas)
-    elif isinstance(shape, Icon):
-        quads = _icon(shape, scale, atlas)
-    else:
-        quads = _line(shape, scale, atlas)
-    return paint(list(quads), shape.colour, atlas.side)
+class Figures:
+    """The maker of shapes' vertices at one scale. It remembers each figure, as the atlas does its masks."""
+
+    def __init__(self, atlas: Atlas, scale: float) -> None:
+        self._atlas, self._scale = atlas, scale
+        self._known: dict[Hashable, Figure] = {}
+
+    def vertices(self, shape: Box | Text | Icon | Polyline) -> bytes:
+        """Return a shape's vertices, in `FORMAT`."""
+        if len(self._known) > _MOST_FIGURES:
+            self._known.clear()
+        if isinstance(shape, Box):
+            return self._box(shape)
+        if isinstance(shape, Text):
+            return self._text(shape)
+        return self._icon(shape) if isinstance(shape, Icon) else self._line(shape)
+
+    def _box(self, box: Box) -> bytes:
+        (x, y, width, height), colour, radius, line = box
+        scale = self._scale
+        w, h = round(width * scale) or 1, round(height * scale) or 1
+        key = w, h, round(radius * scale), round(line * scale * 4) / 4
+        if key not in self._known:
+            self._known[key] = self._rounded(*key)
+        left, top = round((x + width / 2) * scale - w / 2), round((y + height / 2) * scale - h / 2)
+        return placed(self._known[key], left, top, colour)
+
+    def _rounded(self, w: int, h: int, radius: int, line: float) -> Figure:
+        w, h = max(1, w), max(1, h)
+        radius = min(radius, min(w, h) // 2)
+        corner = min(max(radius, int(line + 0.99)), min(w, h) // 2)
+        key = "box", corner, radius, line
+        sprite = self._atlas.sprite(key, lambda: (sprites.corners(corner, radius, line), 0, 0))
+
+        def slices(length: int, origin: int) -> list[tuple[float, float, float, float]]:
+            middle, end = origin + corner + 1.5, origin + sprite.w
+            parts = [
+                (0, corner, origin, origin + corner),
+                (corner, length - corner, middle, middle),
+                (length - corner, length, end - corner, end),
+            ]
+            return [part for part in parts if part[1] > part[0]]
+
+        figure: Figure = []
+        for x0, x1, u0, u1 in slices(w, sprite.x):
+            for y0, y1, v0, v1 in slices(h, sprite.y):
+                if not (line and u0 == u1 and v0 == v1):
+                    figure += upright((x0, y0, x1, y1), (u0, v0, u1, v1), self._atlas.side)
+        return figure
+
+    def _text(self, text: Text) -> bytes:
+        size, bold, parts = round(text.size * self._scale, 1), text.bold, []
+        x, baseline = text.x * self._scale, round(text.y * self._scale + size * fonts.CAPITAL / 2)
+        for word in text.text.split(" "):
+            if (key := (word, size, bold)) not in self._known:
+                self._known[key] = self._word(*key)
+            parts.append(placed(self._known[key], round(x), baseline, text.colour))
+            x += fonts.width(word, size, bold) + fonts.width(" ", size, bold)
+        return b"".join(parts)
+
+    def _word(self, word: str, size: float, bold: bool) -> Figure:
+        figure: Figure = []
+        for piece, start in fonts.pieces(word, bold):
+            sprite = self._atlas.sprite((piece, size, bold), partial(sprites.letters, piece, size, bold))
+            figure += self._whole(sprite, start * size, 0, sprites.FINE_ACROSS)
+        return figure
+
+    def _icon(self, icon: Icon) -> bytes:
+        x, y, name, size, colour = icon
+        scale = self._scale
+        size = round(size * scale) or 1
+        if (key := (name, size)) not in self._known:
+            self._known[key] = self._whole(self._atlas.sprite(key, lambda: (sprites.icon(*key), 0, 0)), 0, 0)
+        return placed(self._known[key], round(x * scale - size / 2), round(y * scale - size / 2), colour)
+
+    def _line(self, line: Polyline) -> bytes:
+        size, side = max(2, round(line.width * self._scale)), self._atlas.side
+        dot = self._atlas.sprite(("dot", size), lambda: (sprites.icon("white", size + 1), 0, 0))
+        points, half = [(x * self._scale, y * self._scale) for x, y in line.points], dot.h / 2 + 1
+        u, top, bottom = (dot.x + dot.w / 2) / side, (dot.y - 1) / side, (dot.y + dot.h + 1) / side
+        figure: Figure = []
+        for (x0, y0), (x1, y1) in pairwise(points):
+            if length := hypot(x1 - x0, y1 - y0):
+                dx, dy = (y0 - y1) / length * half, (x1 - x0) / length * half
+                figure += [_FOUR(x0 - dx, y0 - dy, u, top), _FOUR(x1 - dx, y1 - dy, u, top)]
+                figure += [_FOUR(x1 + dx, y1 + dy, u, bottom), _FOUR(x0 + dx, y0 + dy, u, bottom)]
+        for x, y in points:
+            figure += self._whole(dot, x - dot.w / 2, y - dot.h / 2)
+        return placed(figure, 0, 0, line.colour)
+
+    def _whole(self, sprite: Sprite, x: float, y: float, fine_across: int = 1) -> Figure:
+        x, y = x - sprite.anchor_x / fine_across, y - sprite.anchor_y
+        in_atlas = sprite.x, sprite.y, sprite.x + sprite.w, sprite.y + sprite.h
+        return upright((x, y, x + sprite.w / fine_across, y + sprite.h), in_atlas, self._atlas.side)
 
 
-def paint(quads: list[_Quad], colour: str, side: int) -> bytes:
-    tint, floats = theme.channels(colour), array("f")
-    for quad in quads:
-        for x, y, u, v in quad:
-            floats.extend((x, y, u / side, v / side, *tint))
-    return floats.tobytes()
+def upright(on_screen: Iterable[float], in_texture: Iterable[float], side: float) -> Figure:
+    """Return a rectangle's corners. Both are given as left, top, right and bottom."""
+    (x0, y0, x1, y1), (u0, v0, u1, v1) = on_screen, in_texture
+    u0, v0, u1, v1 = u0 / side, v0 / side, u1 / side, v1 / side
+    return [_FOUR(x0, y0, u0, v0), _FOUR(x1, y0, u1, v0), _FOUR(x1, y1, u1, v1), _FOUR(x0, y1, u0, v1)]
 
 
-def upright(x0: float, y0: float, x1: float, y1: float, u0: float, v0: float, u1: float, v1: float) -> _Quad:
-    return (x0, y0, u0, v0), (x1, y0, u1, v0), (x1, y1, u1, v1), (x0, y1, u0, v1)
+def placed(figure: Figure, x: float, y: float, colour: str) -> bytes:
+    """Return a figure's vertices, with its origin at a point."""
+    rest = _TWO(x, y) + _tint(colour)
+    return rest.join(figure) + rest if figure else b""
 
 
-def _placed(sprite: Sprite, x: float, y: float) -> _Quad:
-    x, y = x - sprite.anchor_x, y - sprite.anchor_y
-    return upright(
-        x, y, x + sprite.w, y + sprite.h, sprite.x, sprite.y, sprite.x + sprite.w, sprite.y + sprite.h
-    )
-
-
-def _box(box: Box, scale: float, atlas: Atlas) -> Iterator[_Quad]:
-    rect = box.rect
-    w, h = max(1, round(rect.w * scale)), max(1, round(rect.h * scale))
-    left, top = round(rect.cx * scale - w / 2), round(rect.cy * scale - h / 2)
-    line = round(box.line * scale * 4) / 4
-    radius = min(round(box.radius * scale), min(w, h) // 2)
-    corner = min(max(radius, int(line + 0.99)), min(w, h) // 2)
-    sprite = atlas.sprite(
-        ("box", corner, radius, line), lambda: (sprites.corners(corner, radius, line), 0, 0)
-    )
-
-    def slices(start: int, length: int, origin: int) -> list[tuple[float, float, float, float]]:
-        middle, end = origin + corner + 1.5, origin + sprite.w
-        parts = [
-            (start, start + corner, origin, origin + corner),
-            (start + corner, start + length - corner, middle, middle),
-            (start + length - corner, start + length, end - corner, end),
-        ]
-        return [part for part in parts if part[1] > part[0]]
-
-    for x0, x1, u0, u1 in slices(left, w, sprite.x):
-        for y0, y1, v0, v1 in slices(top, h, sprite.y):
-            if not (line and u0 == u1 and v0 == v1):
-                yield upright(x0, y0, x1, y1, u0, v0, u1, v1)
-
-
-def _text(text: Text, scale: float, atlas: Atlas) -> Iterator[_Quad]:
-    size = round(text.size * scale, 1)
-    x, baseline = text.x * scale, round(text.y * scale + size * fonts.CAPITAL / 2)
-    for word in text.text.split(" "):
-        if word:
-            sprite = atlas.sprite((word, size, text.bold), partial(sprites.word, word, size, text.bold))
-            yield _placed(sprite, round(x), baseline)
-        x += fonts.width(word, size, text.bold) + fonts.width(" ", size, text.bold)
-
-
-def _icon(icon: Icon, scale: float, atlas: Atlas) -> Iterator[_Quad]:
-    size = max(1, round(icon.size * scale))
-    sprite = atlas.sprite((icon.name, size), lambda: (sprites.icon(icon.name, size), 0, 0))
-    yield _placed(sprite, round(icon.x * scale - size / 2), round(icon.y * scale - size / 2))
-
-
-def _line(line: Polyline, scale: float, atlas: Atlas) -> Iterator[_Quad]:
-    size = max(2, round(line.width * scale))
-    dot = atlas.sprite(("dot", size), lambda: (sprites.icon("white", size + 1), 0, 0))
-    points, half = [(x * scale, y * scale) for x, y in line.points], dot.h / 2 + 1
-    u, top, bottom = dot.x + dot.w / 2, dot.y - 1, dot.y + dot.h + 1
-    for (x0, y0), (x1, y1) in pairwise(points):
-        if length := hypot(x1 - x0, y1 - y0):
-            dx, dy = (y0 - y1) / length * half, (x1 - x0) / length * half
-            yield (
-                (x0 - dx, y0 - dy, u, top),
-                (x1 - dx, y1 - dy, u, top),
-                (x1 + dx, y1 + dy, u, bottom),
-                (x0 + dx, y0 + dy, u, bottom),
-            )
-    for x, y in points:
-        yield _placed(dot, x - dot.w / 2, y - dot.h / 2)
+@lru_cache(maxsize=512)
+def _tint(colour: str) -> bytes:
+    return _FOUR(*theme.channels(colour))

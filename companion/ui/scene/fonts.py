@@ -1,9 +1,10 @@
 """The bundled fonts, and how wide a text is in them."""
 
 import re
+import re
 from functools import cache, lru_cache
 from importlib.util import find_spec
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 
 from PIL import ImageFont
@@ -11,6 +12,7 @@ from PIL import ImageFont
 FOLDER = Path(__file__).resolve().with_name("typefaces")
 CAPITAL = 0.705  # the height of a capital, in ems
 _MEASURING_SIZE = 200
+_UNJOINED = re.compile("[ -\u024f\u2010-\u2027\u2212]*")  # Latin letters and signs
 
 
 @lru_cache(maxsize=128)
@@ -28,6 +30,15 @@ def runs(text: str, bold: bool) -> list[tuple[Path, str]]:
 def width(text: str, size: float, bold: bool = False) -> float:
     """Return a line's width."""
     return _ems(text, bold) * size
+
+
+@lru_cache(maxsize=2048)
+def pieces(word: str, bold: bool) -> tuple[tuple[str, float], ...]:
+    """Split a word into what can be drawn apart, each with its start in ems. Other scripts stay whole."""
+    if not _UNJOINED.fullmatch(word):
+        return ((word, 0),)
+    advances = (_ems(one + other, bold) - _ems(other, bold) for one, other in pairwise(word))
+    return tuple(zip(word, accumulate(advances, initial=0), strict=False))
 
 
 def wrap(text: str, room: float, size: float, bold: bool = False) -> list[str]:
@@ -55,7 +66,7 @@ def shorten(text: str, room: float, size: float, bold: bool = False) -> str:
     return text[:kept].rstrip() + "…"
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def _ems(text: str, bold: bool) -> float:
     if " " in text and text != " ":
         words = text.split(" ")

@@ -165,7 +165,8 @@ class Scene:
     def target_at(self, x: float, y: float) -> Target | None:
         """Return the topmost target under a point; from a gap, the nearest that snaps."""
         for target in reversed(self.targets):
-            if not target.rect.distance(x, y):
+            left, top, width, height = target.rect
+            if left <= x <= left + width and top <= y <= top + height:
                 return target
         near = [target for target in self.targets if target.snaps and target.rect.distance(x, y) <= SNAP]
         return min(near, key=lambda target: target.rect.distance(x, y), default=None)

@@ -1,27 +1,29 @@
-"""Smooth masks of words, icons and corners, for a toolkit that can only place pictures."""
+"""Smooth masks of letters, icons and corners, for a toolkit that can only place pictures."""
 
 from math import ceil
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter
 
 from companion.ui.scene import fonts
 from companion.ui.scene.icons import GRID, ICONS
 
-_FINE = 3  # masks are drawn this much larger and then reduced
+# Letters are drawn this much larger. They stay so across, which lets them start between two pixels.
+FINE_ACROSS = 3
+_ONE_PIXEL_ACROSS = ImageFilter.Kernel((3, 3), (0, 0, 0, 1, 1, 1, 0, 0, 0))
 
 
-def word(text: str, size: float, bold: bool) -> tuple[Image.Image, int, int]:
-    """Return a word's mask, and where its baseline starts in it."""
+def letters(text: str, size: float, bold: bool) -> tuple[Image.Image, int, int]:
+    """Return the mask of a letter or a word, and where its baseline starts in it."""
+    fine = FINE_ACROSS
     margin, baseline = ceil(size * 0.15), ceil(size * 1.05)
     width, height = ceil(fonts.width(text, size, bold)) + 2 * margin + 1, baseline + ceil(size * 0.35)
-    fine = _FINE if size < 30 else 1
     mask = Image.new("L", (width * fine, height * fine))
     pen, x = ImageDraw.Draw(mask), float(margin * fine)
     for path, run in fonts.runs(text, bold):
         font = fonts.font(path, size * fine)
         pen.text((x, baseline * fine), run, 255, font, anchor="ls")
         x += font.getlength(run)
-    return mask.reduce(fine), margin, baseline
+    return mask.reduce((1, fine)).filter(_ONE_PIXEL_ACROSS), margin * fine, baseline
 
 
 def icon(name: str, size: int) -> Image.Image:

@@ -92,7 +92,7 @@ def test_a_full_atlas_is_emptied_and_the_picture_stays_right(hand, stage):
 def test_a_name_in_another_script_is_drawn_with_real_letters():
     from companion.ui.scene import sprites
 
-    masks = {sprites.word(letter, 20, True)[0].tobytes() for letter in "骰子αש\U0010fffd"}
+    masks = {sprites.letters(letter, 20, True)[0].tobytes() for letter in "骰子αש\U0010fffd"}
     assert len(masks) == 5
 
 
