@@ -8,8 +8,7 @@ import statistics
 import time
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -17,31 +16,34 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # one core, and numpy reads this as it
 
 import cv2
 import numpy as np
-from tqdm import trange
+from tqdm import tqdm
 
-from training.reader.clips import Clip, Evening
+from training.reader.clips import Clip, FilmedTable
 from training.reader.webcam import RATE, decoded
 from vision.calibration import CalibrationError, calibrate
 from vision.live.throws import ThrowFinder
 from vision.profile import Profile
 from vision.reader import Reader, warm_up
-from vision.reading import COLOURS, Reading
+from vision.reading import COLOURS, Reading, Sight
 from vision.video import video_frames
 from vision.watcher import Watcher
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
-SET_UPS = 4
 DICE_PER_THROW = (6, 4, 2, 6, 5, 3, 6, 1, 6, 3)  # one table's throws, much as in a game
+WITH_A_HAND_BESIDE, PUSHED_AFTERWARDS = (1, 4, 7), (5, 7)  # which of those
+SET_UPS = 4  # tries, each with the dice laid anew
+FAULTS = ("taken and wrong", "sure while moving", "counted again", "asked", "not shown")
 _LABEL_ERROR = 2  # frames by which the footage's labels may be off
+_TIME_TO_ANSWER = 1.0  # seconds, before the player answers a question
 
 
 def footage(folder: Path, verbose: bool) -> None:
     """Print, for each kind of camera, what `read` makes of the clips without a profile."""
     rows: dict[str, Counter[str]] = {}
     for clip in json.loads((folder / "clips.json").read_text()):
-        throws, lines = ThrowFinder(Reader()), []
+        finder, lines = ThrowFinder(Reader()), []
         for frame in video_frames(folder / clip["file"]):
-            if (sight := throws.feed(frame.picture, frame.at)) and sight.reading:
+            if (sight := finder.feed(frame.picture, frame.at)) and sight.reading:
                 lines.append((frame.number, sight.reading))
                 if verbose:
                     print(f"  {clip['file']}, frame {frame.number}: {_describe(sight.reading)}")
@@ -71,61 +73,59 @@ def _score(throws: list[Any], lines: list[tuple[int, Reading]]) -> Counter[str]:
     return score
 
 
-@dataclass
-class Player:
-    """Presses the button as soon as the game would take a throw, and notes what goes wrong."""
+class Attempt:
+    """One throw, and a player who presses as soon as the game would take it without asking.
 
-    counts: Counter[str] = field(default_factory=Counter)
-    delays: list[float] = field(default_factory=list)
-    _frame: int = 0
+    `delay` runs from when the dice stopped. A reading that vanishes while they rest has `blinked`.
+    """
 
-    def play(self, watcher: Watcher, clip: Clip) -> list[str]:
-        """Watch one throw, and return its faults."""
-        watcher.expect(list(clip.dice))
-        faults, shown, taken, clock, rest = set(), None, False, 0.0, None
-        for phase, jpeg in clip.frames:
-            self._frame += 1
-            at, picture, start = self._frame / RATE, decoded(jpeg), time.process_time()
-            sight = watcher.feed(picture, at)
-            clock = max(clock, at) + time.process_time() - start
-            if phase == "resting" and rest is None:
-                rest = at - 0.5 / RATE  # the dice stopped at some time since the last frame
-            if shown and phase == "resting" and not sight.reading:
-                faults.add("blinked")
-            if not sight.reading or not sight.reading.dice:
-                continue
-            shown = sight if phase == "resting" else None
-            if taken and not sight.unmoved:
-                faults.add("counted again")
-            elif sight.reading.sure and not sight.unmoved:
-                if rest is None:
-                    faults.add("sure while moving")
-                if {die.colour: die.value for die in sight.reading.dice} != clip.dice:
-                    faults.add("taken and wrong")
-                self.delays.append(clock - (rest or at))
-                watcher.taken()
-                taken = True
-            elif (
-                not taken and phase == "resting" and clip.frames[-1][0] == "pushed" and at - (rest or at) > 1
-            ):
-                watcher.taken()  # the player has answered the question
-                taken, faults = True, faults | {"asked"}
-        if not taken:
-            watcher.taken()
-            faults.add("asked" if shown else "not shown")
-        self.counts.update([*faults, "throws"])
-        self.counts["taken once"] += not faults - {"blinked"}
-        return [*faults, _describe(shown.reading)] if faults and shown and shown.reading else [*faults]
+    def __init__(self, watcher: Watcher, clip: Clip, start: float) -> None:
+        self.faults: set[str] = set()
+        self.delay: float | None = None
+        self.blinked = False
+        self.shown: Reading | None = None
+        self._watcher, self._clip = watcher, clip
+        self._taken = False
+        self._stopped_at: float | None = None
+        self._play(start)
 
-    def describe(self) -> str:
-        counts, (*_, slow) = self.counts, statistics.quantiles(self.delays, n=20)
-        faults = ("taken and wrong", "sure while moving", "counted again", "asked", "not shown", "blinked")
-        return (
-            f"own clips: taken, once, {counts['taken once']} of {counts['throws']}"
-            f" = {counts['taken once'] / counts['throws']:.1%}; "
-            + "; ".join(f"{fault} {counts[fault]}" for fault in faults)
-            + f"\n    delay: median {1000 * statistics.median(self.delays):.0f} ms, 95% {1000 * slow:.0f} ms"
-        )
+    def _play(self, start: float) -> None:
+        self._watcher.expect(list(self._clip.dice))
+        clock = start  # falls behind the frames while the watcher computes
+        for number, (phase, jpeg) in enumerate(self._clip.frames):
+            at, picture, began = start + number / RATE, decoded(jpeg), time.process_time()
+            sight = self._watcher.feed(picture, at)
+            clock = max(clock, at) + time.process_time() - began
+            if phase == "resting":
+                self._stopped_at = self._stopped_at or at - 0.5 / RATE  # at some time since the last frame
+                self.blinked |= self.shown is not None and sight.reading is None
+                self.shown = sight.reading or self.shown
+            self._look(sight, clock)
+        if not self._taken:
+            self._take("asked" if self.shown else "not shown")
+
+    def _look(self, sight: Sight, clock: float) -> None:
+        reading, stopped_at = sight.reading, self._stopped_at
+        if reading is None or not reading.dice:
+            return
+        if self._taken:
+            if not sight.unmoved:
+                self.faults.add("counted again")
+        elif reading.sure and not sight.unmoved:
+            if {die.colour: die.value for die in reading.dice} != self._clip.dice:
+                self.faults.add("taken and wrong")
+            if stopped_at is None:
+                self._take("sure while moving")
+            else:
+                self.delay = clock - stopped_at
+                self._take()
+        elif stopped_at is not None and clock - stopped_at > _TIME_TO_ANSWER:
+            self._take("asked")
+
+    def _take(self, *faults: str) -> None:
+        self._watcher.taken()
+        self._taken = True
+        self.faults.update(faults)
 
 
 def _describe(reading: Reading) -> str:
@@ -134,18 +134,17 @@ def _describe(reading: Reading) -> str:
 
 
 def _render(seed: int) -> tuple[list[tuple[bytes, bytes]], list[Clip]]:
-    """A hand moves beside the tray in three throws of ten, and the tray is pushed after two."""
-    evening, rng = Evening(seed), np.random.default_rng(seed)
-    set_ups = [evening.set_up() for _ in range(SET_UPS)]
-    return set_ups, [
-        evening.throw([COLOURS[c] for c in rng.permutation(6)[:many]], beside=n % 3 == 1, pushed=n in (5, 7))
-        for n, many in enumerate(DICE_PER_THROW)
-    ]
+    table, rng = FilmedTable(seed), np.random.default_rng(seed)
+    set_ups, clips = [table.set_up() for _ in range(SET_UPS)], []
+    for number, dice in enumerate(DICE_PER_THROW):
+        colours = [COLOURS[index] for index in rng.permutation(len(COLOURS))[:dice]]
+        clips.append(table.throw(colours, number in WITH_A_HAND_BESIDE, number in PUSHED_AFTERWARDS))
+    return set_ups, clips
 
 
 def rendered(seed: int, keep: Path | None) -> tuple[Profile | None, list[Clip]]:
-    """Return a table's profile and throws. A refused set-up is tried again with the dice laid anew."""
-    file = keep and keep / f"evening-{seed}.pickle"
+    """Return a table's profile, unless every set-up is refused, and its throws."""
+    file = keep and keep / f"table-{seed}.pickle"
     set_ups, clips = pickle.loads(file.read_bytes()) if file and file.exists() else _render(seed)
     if file and not file.exists():
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -167,25 +166,32 @@ def _tables(first: int, keep: Path | None) -> Iterator[tuple[int, Profile, list[
 
 
 def own_clips(first: int, tables: int, keep: Path | None, verbose: bool) -> None:
-    player, evenings = Player(), _tables(first, keep)
-    for _ in trange(tables, leave=False, disable=None):
-        seed, profile, clips = next(evenings)
-        watcher = Watcher(Reader(profile))
-        for n, clip in enumerate(clips):
-            if (faults := player.play(watcher, clip)) and verbose:
-                print(f"  table {seed}, throw {n}: {', '.join(faults)}", flush=True)
-    print(player.describe())
+    """Print how the throws on some rendered tables are taken, with a profile."""
+    counts: Counter[str] = Counter()
+    delays = []
+    for seed, profile, clips in tqdm(islice(_tables(first, keep), tables), total=tables, disable=None):
+        watcher, start = Watcher(Reader(profile)), 0.0
+        for number, clip in enumerate(clips):
+            attempt = Attempt(watcher, clip, start)
+            start += len(clip.frames) / RATE
+            notes = sorted(attempt.faults) + ["blinked"] * attempt.blinked
+            counts.update(notes, throws=1, once=not attempt.faults)
+            if attempt.delay is not None:
+                delays.append(1000 * attempt.delay)
+            if notes and verbose:
+                shown = _describe(attempt.shown or Reading())
+                print(f"  table {seed}, throw {number}: {', '.join(notes)}: {shown}", flush=True)
+    faults = "; ".join(f"{fault} {counts[fault]}" for fault in (*FAULTS, "blinked"))
+    once, throws = counts["once"], counts["throws"]
+    print(f"own clips: taken, once, {once} of {throws} = {once / throws:.1%}; {faults}")
+    print(f"    delay: median {statistics.median(delays):.0f} ms, 95% {np.percentile(delays, 95):.0f} ms")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=SHARED, help="the folder with footage/")
-    parser.add_argument(
-        "--tables", type=int, default=50, help="how many tables to render, of ten throws each"
-    )
-    parser.add_argument(
-        "--first", type=int, default=9000, help="the first table's seed; tuning used those below 6000"
-    )
+    parser.add_argument("--tables", type=int, default=50, help="how many to render, of ten throws each")
+    parser.add_argument("--first", type=int, default=9000, help="the first seed; tuning used those below 6000")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the renders here for the next run")
     parser.add_argument("--verbose", action="store_true", help="list the footage's lines, and each fault")
     arguments = parser.parse_args()

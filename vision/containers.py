@@ -14,12 +14,16 @@ _MATROSKA = b"\x1a\x45\xdf\xa3"  # MKV and WebM
 # Streams that state no length, and may end anywhere: MPEG, bare H.264 as a Pi records it, WMV, FLV.
 _STREAMS = (b"\0\0\1\xba", b"\0\0\0\1", b"\x30\x26\xb2\x75", b"FLV\1")
 _PACKET, _SYNC = 188, b"\x47"  # of a transport stream
+_OPEN_ENDED = (0, 2**32 - 1)  # as the length of an AVI that was written to a pipe
 _MOST_BOXES = 100_000  # a fragmented MP4 has two a second
 
 
 @dataclass(frozen=True)
 class Container:
-    """`seconds` is the longest that it plays, and 0 where its count of frames is only an estimate."""
+    """What a video file says of itself.
+
+    `seconds` is the longest that it plays, and 0 where its count of frames is only an estimate.
+    """
 
     whole: bool = True
     seconds: float = 0
@@ -33,7 +37,7 @@ def container_of(file: BinaryIO) -> Container | None:
         return None if start[8:12] in _PHOTO_BRANDS else _mp4(file, size)
     if start.startswith(b"RIFF") and start[8:12] == b"AVI ":
         stated = int.from_bytes(start[4:8], "little")
-        return Container() if stated in (0, 2**32 - 1) else Container(stated <= size, math.inf)
+        return Container() if stated in _OPEN_ENDED else Container(stated <= size, math.inf)
     if start.startswith(_MATROSKA):
         return Container(_matroska_length(start) <= size)
     return Container() if start.startswith(_STREAMS) or start[::_PACKET] == 3 * _SYNC else None
@@ -46,12 +50,18 @@ def _mp4(file: BinaryIO, size: int) -> Container:
         if end > size and name in (b"moov", b"moof", b"mdat"):  # phones append notes of their own
             return Container(whole=False)
         file.seek(start)
-        if name == b"moov" and (header := file.read(40))[4:8] == b"mvhd":
-            scale, length = (
-                (header[28:32], header[32:40]) if header[8:9] == b"\1" else (header[20:24], header[24:28])
-            )
-            seconds = int.from_bytes(length) / max(1, int.from_bytes(scale))
+        if name == b"moov":
+            seconds = _mp4_seconds(file.read(40))
     return Container(True, seconds)
+
+
+def _mp4_seconds(box: bytes) -> float:
+    """Return the length in a movie's header, or 0 if this box is another."""
+    if box[4:8] != b"mvhd":
+        return 0
+    has_long_fields = box[8:9] == b"\1"
+    per_second, ticks = (box[28:32], box[32:40]) if has_long_fields else (box[20:24], box[24:28])
+    return int.from_bytes(ticks) / max(1, int.from_bytes(per_second))
 
 
 def _boxes(file: BinaryIO, size: int) -> Iterator[tuple[bytes, int, int]]:
@@ -61,7 +71,7 @@ def _boxes(file: BinaryIO, size: int) -> Iterator[tuple[bytes, int, int]]:
         file.seek(at)
         header = file.read(16)
         length, skip = int.from_bytes(header[:4]), 8
-        if length == 1:
+        if length == 1:  # a 64-bit length follows
             length, skip = int.from_bytes(header[8:]), 16
         if len(header) < skip or length < skip:  # the end, or a box that runs to it
             return

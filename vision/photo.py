@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import math
 import threading
 import warnings
 from dataclasses import dataclass
@@ -19,9 +20,12 @@ MOST_PIXELS = 250_000_000
 _WORKING_PIXELS = 25_000_000  # a larger photo is reduced as it is read
 # Formats whose decoders keep several copies of the whole picture get a lower limit, to stay under 2 GB.
 _LIMITS = {"WEBP": 100_000_000, "AVIF": 100_000_000, "TIFF": 150_000_000}
+_PROGRESSIVE_CMYK_LIMIT = 200_000_000  # likewise
+_STRIP_ROWS = 256  # of the reduced picture
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF", "PPM")
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".avif", ".heic", ".tif", ".tiff", ".bmp", ".gif", ".ppm")
-_TURNS = {
+_LONGEST_JPEG = 65500  # pixels, in libjpeg
+_TURNS = {  # for each EXIF orientation
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
     4: Image.Transpose.FLIP_TOP_BOTTOM,
@@ -34,7 +38,7 @@ _pillow_settings = threading.Lock()
 
 
 class PhotoError(Exception):
-    """A photo can't be read or written. The text names the file and the cause."""
+    """The failure to read or write a photo. The text names the file and the cause."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +110,7 @@ def _decode(path: Path | str, file: io.BufferedReader) -> Photo:
             width, height = image.size
             limit = _LIMITS.get(image.format or "", MOST_PIXELS)
             if image.mode == "CMYK" and image.info.get("progressive"):
-                limit = 200_000_000
+                limit = _PROGRESSIVE_CMYK_LIMIT
             if width * height > limit:
                 raise PhotoError(
                     f"{path}: {width}×{height} pixels is over the limit of {limit // 10**6} megapixels"
@@ -129,9 +133,9 @@ def _reduced(image: Image.Image, factor: int) -> Image.Image:
     """Convert and reduce in strips, so that a huge photo is in memory only once."""
     if factor == 1:
         return _plain(image)
-    small = Image.new("RGB", (-(-image.width // factor), -(-image.height // factor)))
-    for top in range(0, image.height, 256 * factor):
-        strip = image.crop((0, top, image.width, min(top + 256 * factor, image.height)))
+    small = Image.new("RGB", (math.ceil(image.width / factor), math.ceil(image.height / factor)))
+    for top in range(0, image.height, _STRIP_ROWS * factor):
+        strip = image.crop((0, top, image.width, min(top + _STRIP_ROWS * factor, image.height)))
         small.paste(_plain(strip).reduce(factor), (0, top // factor))
     return small
 
@@ -140,13 +144,11 @@ def _plain(image: Image.Image) -> Image.Image:
     """Return 8-bit RGB, with grey behind whatever is transparent."""
     if image.mode.startswith(("I", "F")):
         tones = np.asarray(image, np.float32)
-        return Image.fromarray(
-            (tones * 255 / max(float(tones.max()), 1)).clip(0, 255).astype(np.uint8)
-        ).convert("RGB")
+        stretched = (tones * 255 / max(float(tones.max()), 1)).clip(0, 255)
+        return Image.fromarray(stretched.astype(np.uint8)).convert("RGB")
     if image.has_transparency_data:
-        return Image.alpha_composite(Image.new("RGBA", image.size, "grey"), image.convert("RGBA")).convert(
-            "RGB"
-        )
+        grey = Image.new("RGBA", image.size, "grey")
+        return Image.alpha_composite(grey, image.convert("RGBA")).convert("RGB")
     if image.mode == "CMYK" and (inks := image.info.get("icc_profile")):
         try:
             screen = ImageCms.createProfile("sRGB")
@@ -160,7 +162,7 @@ def save_photo(path: Path | str, picture: Picture) -> None:
     """Write a picture as PNG if its name ends so, and otherwise as JPEG."""
     path = Path(path)
     png = path.suffix.lower() == ".png"
-    if not png and max(picture.shape) > 65500:
+    if not png and max(picture.shape) > _LONGEST_JPEG:
         raise PhotoError(f"{path}: the picture is too long for a JPEG file")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

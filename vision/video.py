@@ -17,31 +17,20 @@ from vision.photo import starts_as_photo
 from vision.quality import reduced
 from vision.reading import Picture
 
-MOST_PIXELS = 4096 * 2304  # 4K. A decoder keeps many frames, so 8K would take gigabytes
+LARGEST = (4096, 2304)  # 4K. A decoder keeps many frames, so 8K would take gigabytes
 LONGEST_SIDE = 2400  # a larger frame is reduced as it is read
 _USUAL_RATE = 30  # frames a second, for a file that doesn't say
-_MAY_LACK = 0.1  # of its stated length, which is seldom exact
+_SLOWEST, _FASTEST = 0.1, 1000  # other rates are a container's clock, not a camera's
+_MAY_LACK, _MAY_LACK_FRAMES = 0.1, 2  # of its stated length, which is seldom exact
 _LONGEST_GAP = 300  # frames that are tried after a bad one, to tell damage from the end
 _MJPEG = (".mjpeg", ".mjpg")  # JPEG files in a row: only the name tells them from a photo
-_SUFFIXES = (
-    ".mp4",
-    ".m4v",
-    ".mov",
-    ".avi",
-    ".mkv",
-    ".webm",
-    ".mpg",
-    ".mpeg",
-    ".h264",
-    ".wmv",
-    ".ts",
-    *_MJPEG,
-)
+_SUFFIXES = {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".h264", ".wmv", *_MJPEG}
+_FFMPEG_QUIET = "-8"  # its AV_LOG_QUIET
 _DAMAGED = "the video is truncated or damaged"
 
 
 class VideoError(Exception):
-    """A video can't be read. The text names the file and the cause."""
+    """The failure to read a video. The text names the file and the cause."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,10 +65,10 @@ def video_frames(path: Path | str) -> Generator[VideoFrame, None, None]:
     """Yield a video's frames with their times. `VideoError` comes at once, or where the damage is."""
     with _opened(path) as (stream, container):
         rate, count = stream.get(cv2.CAP_PROP_FPS), stream.get(cv2.CAP_PROP_FRAME_COUNT)
-        interval = 1 / (rate if 0.1 <= rate <= 1000 else _USUAL_RATE)
+        interval = 1 / (rate if _SLOWEST <= rate <= _FASTEST else _USUAL_RATE)
         number, at = 0, -interval
-        while (read := stream.read())[0]:
-            whole = np.asarray(read[1], np.uint8)
+        while (decoded := stream.read()[1]) is not None:
+            whole = np.asarray(decoded, np.uint8)
             _check_size(path, whole.shape[1], whole.shape[0])
             stamp = stream.get(cv2.CAP_PROP_POS_MSEC) / 1000
             at = stamp if stamp > at else at + interval  # some files have no times, or repeat them
@@ -89,8 +78,8 @@ def video_frames(path: Path | str) -> Generator[VideoFrame, None, None]:
             number += 1
         if not number:
             raise VideoError(f"{path}: {_DAMAGED}, or its codec is unknown")
-        stated = min(container.seconds, count * interval)
-        short = max(number * interval, at) + 2 * interval < (1 - _MAY_LACK) * stated
+        played, stated = max(number * interval, at), min(container.seconds, count * interval)
+        short = played + _MAY_LACK_FRAMES * interval < (1 - _MAY_LACK) * stated
         if short or any(stream.grab() for _ in range(_LONGEST_GAP)):
             raise VideoError(f"{path}: the video is damaged at frame {number}")
 
@@ -133,7 +122,7 @@ def _checked(path: Path | str, file: BinaryIO) -> Container:
 
 def _quietly_opened(path: Path) -> cv2.VideoCapture:
     """FFmpeg and OpenCV would print their own complaints beside our one line."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", _FFMPEG_QUIET)
     logging = getattr(cv2.utils, "logging", cv2)  # OpenCV 4.11 has these functions at the top
     usual = logging.setLogLevel(0)
     try:
@@ -143,5 +132,5 @@ def _quietly_opened(path: Path) -> cv2.VideoCapture:
 
 
 def _check_size(path: Path | str, width: int, height: int) -> None:
-    if width * height > MOST_PIXELS:
-        raise VideoError(f"{path}: {width}×{height} pixels is over the limit of 4096×2304 (4K)")
+    if width * height > LARGEST[0] * LARGEST[1]:
+        raise VideoError(f"{path}: {width}×{height} pixels is over the limit of {LARGEST[0]}×{LARGEST[1]} (4K)")

@@ -17,6 +17,7 @@ class Activity:
 
     anywhere: bool = False
     in_tray: bool = False
+    solid: bool = False  # something in the tray that is no mere shadow
     rolling: bool = False  # something in the tray that may be a die
     hand: bool = False  # told only where the reader, with no picture of the empty tray, may overlook it
 
@@ -48,6 +49,7 @@ class MotionDetector:
         return Activity(
             anywhere=True,
             in_tray=relit or bool(inside),
+            solid=any(movement.cause != "shadow" for movement in inside),
             rolling=any(movement.cause == "dice" for movement in inside),
             hand=any(self.floor.has_hand(movement) for movement in inside),
         )

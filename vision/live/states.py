@@ -64,7 +64,7 @@ class Settling:
     def see(self, frame: LiveFrame, before: LiveFrame, activity: Activity) -> Sample | None:
         """Take the frame after `before`, and return the reading once frames agree on one."""
         self.still = not activity.in_tray
-        if activity.in_tray:
+        if activity.solid:
             self._active_at = frame.at
         if not self._samples:
             if not self.still:
@@ -87,7 +87,7 @@ class Settling:
 
     @property
     def _calm(self) -> bool:
-        """Whether nothing has moved in the tray since the first sample."""
+        """Whether nothing but shadows has moved in the tray since the first sample."""
         return self._active_at <= self._samples[0].frame.at
 
     def _lie_still(self, frame: LiveFrame, activity: Activity) -> bool:
