@@ -25,8 +25,10 @@ _MAY_LACK, _MAY_LACK_FRAMES = 0.1, 2  # of its stated length, which is seldom ex
 _LONGEST_GAP = 300  # frames that are tried after a bad one, to tell damage from the end
 _MJPEG = (".mjpeg", ".mjpg")  # JPEG files in a row: only the name tells them from a photo
 _SUFFIXES = {".mp4", ".m4v", ".mov", ".avi", ".mkv", ".webm", ".mpg", ".mpeg", ".h264", ".wmv", *_MJPEG}
-_FFMPEG_QUIET = "-8"  # its AV_LOG_QUIET
 _DAMAGED = "the video is truncated or damaged"
+
+# FFmpeg would print its own complaints beside our one line. OpenCV reads this once, at its first video.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
 
 
 class VideoError(Exception):
@@ -121,8 +123,7 @@ def _checked(path: Path | str, file: BinaryIO) -> Container:
 
 
 def _quietly_opened(path: Path) -> cv2.VideoCapture:
-    """FFmpeg and OpenCV would print their own complaints beside our one line."""
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", _FFMPEG_QUIET)
+    """Open a video without OpenCV's own warnings."""
     logging = getattr(cv2.utils, "logging", cv2)  # OpenCV 4.11 has these functions at the top
     usual = logging.setLogLevel(0)
     try:
@@ -133,4 +134,6 @@ def _quietly_opened(path: Path) -> cv2.VideoCapture:
 
 def _check_size(path: Path | str, width: int, height: int) -> None:
     if width * height > LARGEST[0] * LARGEST[1]:
-        raise VideoError(f"{path}: {width}×{height} pixels is over the limit of {LARGEST[0]}×{LARGEST[1]} (4K)")
+        raise VideoError(
+            f"{path}: {width}×{height} pixels is over the limit of {LARGEST[0]}×{LARGEST[1]} (4K)"
+        )

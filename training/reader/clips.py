@@ -1,4 +1,4 @@
-"""An evening at a rendered tray, as a poor camera on a trembling arm films it. For measuring only."""
+"""Throws on a rendered tray, as a poor camera on a trembling arm films them. For measuring and tests."""
 
 import cmath
 import math
@@ -15,8 +15,11 @@ from training.reader.tracer import Array, Table
 from training.reader.webcam import Webcam, moved
 from vision.reading import COLOURS
 
-PUSH, PUSH_TURN = 2 / 3, math.radians(3)  # in die edges
+PUSH, PUSH_TURN = 2 / 3, math.radians(3)  # in die edges, and in radians
 _RESTING, _PUSHING, _PUSHED = 18, 3, 9  # frames
+_FLIGHT = (0.6, 0.25, 0.08)  # the share of a die's way that is left, frame by frame
+_TIPPING_SHARE, _TIPPING = 0.7, (85, 60, 42, 20)  # degrees from lying flat. The first shows another number
+_LAST_SPIN, _SPIN_GROWTH = math.radians(6), 1.6  # the last frame's turn, and the power by which it dies down
 _SIZE = SHAPE[::-1]
 Phase = Literal["hand", "rolling", "resting", "pushing", "pushed"]
 
@@ -29,8 +32,8 @@ class Clip:
     frames: list[tuple[Phase, bytes]]
 
 
-class Evening:
-    """One table's throws in a row. Now and then a hand moves beside the tray, or the tray is pushed."""
+class FilmedTable:
+    """A table whose throws are filmed in a row. Now and then a hand moves beside it, or it is pushed."""
 
     def __init__(self, seed: int) -> None:
         self._game = game = GameTable(seed)
@@ -45,12 +48,12 @@ class Evening:
 
     def set_up(self) -> tuple[bytes, bytes]:
         """Return frames of the six dice apart, and of the empty tray."""
-        six = self._trace(self._game._throw(COLOURS, apart=True).dice)[0]
+        six = self._trace(self._game.lay(COLOURS, apart=True).dice)[0]
         return self._webcam.film(six), self._webcam.film(self._empty)
 
     def throw(self, colours: Sequence[str], beside: bool = False, pushed: bool = False) -> Clip:
         """Film a throw. `beside` waves a hand next to the tray, and `pushed` pushes it afterwards."""
-        throw = self._game._throw(colours, apart=False)
+        throw = self._game.lay(colours, apart=False)
         rest, owner = self._trace(throw.dice)
         labels = throw.labels(np.zeros((*SHAPE, 3)), owner)
         shots: list[tuple[Phase, Array]] = [("hand", picture) for picture in self._gathering()]
@@ -81,7 +84,7 @@ class Evening:
         rng = self._rng
         start = complex(*_SIZE) / 2 + cmath.rect(_SIZE[1] / 2, rng.uniform(0, math.tau))
         spins = rng.uniform(3, 8, len(places)) * rng.choice([-1, 1], len(places))
-        for left in (0.6, 0.25, 0.08):
+        for left in _FLIGHT:
             picture = self._empty
             for n, (place, spin) in enumerate(zip((complex(*at) for at in places), spins, strict=True)):
                 die = _cut_out(rest, owner == n)
@@ -92,18 +95,22 @@ class Evening:
     def _last_die(self, rest: Array, dice: list[Array]) -> Iterator[Array]:
         """While the others lie, the last one tips over from another number, or spins on the spot."""
         rng, last = self._rng, dice[-1]
-        if rng.random() < 0.7:
+        if rng.random() < _TIPPING_SHARE:
             level = int(np.argmin(abs(last["axes"][:, 2])))
-            axis, angles = last["axes"][level], np.radians([85, 60, 42, 20][rng.integers(3) :])
+            axis, angles = last["axes"][level], np.radians(_TIPPING[rng.integers(3) :])
         else:
-            axis, angles = np.array([0, 0, 1]), np.radians(6) * np.arange(rng.integers(3, 8), 0, -1) ** 1.6
+            axis, angles = (
+                np.array([0, 0, 1]),
+                _LAST_SPIN * np.arange(rng.integers(3, 8), 0, -1) ** _SPIN_GROWTH,
+            )
         x, y = self._table.project(last["at"]).round().astype(int).tolist()
         reach = round(2 * self._game.edge)
         window = slice(max(0, y - reach), y + reach), slice(max(0, x - reach), x + reach)
         for angle in angles:
             die = last.copy()
             die["axes"] = last["axes"] @ cv2.Rodrigues(axis.astype(float) * angle)[0]
-            die["at"][2] = (die["half"][0] - die["round"]) * abs(die["axes"][:, 2]).sum() + die["round"]
+            reach_down = (die["half"][0] - die["round"]) * abs(die["axes"][:, 2]).sum()
+            die["at"][2] = reach_down + die["round"]  # its lowest corner touches the floor
             picture = rest.copy()
             picture[window] = self._trace([*dice[:-1], die], _part(self._table, *window))[0]
             yield picture
@@ -153,14 +160,14 @@ def _part(table: Table, rows: slice, columns: slice) -> Table:
 
 
 def _cut_out(picture: Array, mask: Array) -> Array:
-    """Return the picture with the mask as its cover."""
+    """Return the picture with the mask as its alpha channel."""
     thing = cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA)
     thing[..., 3] = 255 * mask.astype(np.uint8)
     return np.asarray(thing)
 
 
 def _pasted(picture: Array, thing: Array, smear: int = 1) -> Array:
-    """Lay a picture whose fourth colour is its cover over another."""
+    """Lay a picture with an alpha channel over another."""
     x, y, width, height = cv2.boundingRect(np.ascontiguousarray(thing[..., 3]))
     if not width:
         return picture

@@ -59,12 +59,12 @@ class GameTable:
 
     def teach(self) -> Shot:
         """The six dice, apart."""
-        return self._shoot(self._throw(COLOURS, apart=True), COLOURS, [], np.ones(3))
+        return self._shoot(self.lay(COLOURS, apart=True), COLOURS, [], np.ones(3))
 
     def throw(self, colours: Sequence[str], trouble: str | None = None) -> Shot:
         """Throw dice, in light that has drifted. `trouble` is "cocked", "stacked" or "hand"."""
         rng = self.rng
-        throw = self._throw(colours[: -1 if trouble in ("cocked", "stacked") else None], apart=False)
+        throw = self.lay(colours[: -1 if trouble in ("cocked", "stacked") else None], apart=False)
         if trouble == "stacked":
             throw.stack(self.dice[colours[-1]])
         while trouble == "cocked" and not throw.drop(self.dice[colours[-1]], 0.6, cocked=True):
@@ -74,7 +74,8 @@ class GameTable:
             hand = things.hand(rng, self.table.under(*rng.uniform(0.35, 0.65, 2) * SHAPE[::-1]))
         return self._shoot(throw, colours, hand, scenes.tint(rng, 0.1) * spread(rng, 0.55, 1.25))
 
-    def _throw(self, colours: Sequence[str], apart: bool) -> scenes.Throw:
+    def lay(self, colours: Sequence[str], apart: bool) -> scenes.Throw:
+        """Lay dice in the tray, without taking a picture."""
         throw = scenes.Throw(self.rng, self.table)
         crowding, border = (0, 0.22) if apart else (0.3, 0.1)
         while len(throw.dice) < len(colours):

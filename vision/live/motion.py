@@ -16,6 +16,7 @@ from vision.networks import Array
 _FAINTEST = 0.07  # compression and the blotches of denoising stay below this
 _NOISE = 4.0  # times the median difference, which makes it about three standard deviations
 _EDGE = 0.3  # times the contrast around it, since no two frames are aligned exactly or equally sharp
+_MOVED_EDGE = 0.2  # more of that, as the camera's move makes the thumbnail's edges fall on other pixels
 _OUT_OF_VIEW = 9  # a contrast so high that what the camera's move has brought into view never counts
 
 _LEAST_AREA, _LEAST_PIXELS = 0.06, 3  # in die faces, and in pixels. A smaller change is a speck
@@ -67,7 +68,7 @@ def camera_motion(now: LiveFrame, before: LiveFrame) -> Transform | None:
 def movements(now: LiveFrame, before: LiveFrame) -> list[Movement]:
     """Return what has moved, apart from the camera and the light."""
     least = max(_LEAST_PIXELS, _LEAST_AREA * now.die_pixels**2)
-    changed = _changed(now, before.detail, cv2.min(before.contrast, now.contrast))
+    changed = _changed(now, before.detail, _EDGE * cv2.min(before.contrast, now.contrast))
     if np.count_nonzero(changed) >= least and (motion := camera_motion(now, before)):
         changed = min(changed, _changed_after(motion, now, before), key=np.count_nonzero)
     if np.count_nonzero(changed) < least:
@@ -115,17 +116,19 @@ def _changed_after(motion: Transform, now: LiveFrame, before: LiveFrame) -> Arra
     matrix, size = motion.matrix(now.zoom), now.detail.shape[::-1]
     detail = cv2.warpAffine(before.detail, matrix, size, borderMode=cv2.BORDER_REPLICATE)
     contrast = cv2.warpAffine(before.contrast, matrix, size, borderValue=(_OUT_OF_VIEW,))
-    return _changed(now, detail, contrast)
+    middle = complex(*size) / 2 / now.zoom
+    pixels_moved = abs(motion(middle) - middle) * now.zoom
+    return _changed(now, detail, (_EDGE + _MOVED_EDGE * min(1, pixels_moved)) * contrast)
 
 
-def _changed(now: LiveFrame, earlier_detail: Array, contrast: Array) -> Array:
+def _changed(now: LiveFrame, earlier_detail: Array, misalignment: Array) -> Array:
     """Mark the pixels that differ by more than noise, flicker and misalignment explain."""
     change = now.detail - earlier_detail
     change -= _medians(change[:, ::4])[:, None]  # mains flicker comes in rows
     strength = np.abs(change)
     noise_in_steps = _medians((strength[::3, ::3] / _STEP_IN_LOGS[now.grey[::3, ::3]]).ravel())
     allowed_by_tone = (_FAINTEST + _NOISE * noise_in_steps * _STEP_IN_LOGS).astype(np.float32)
-    allowed = _EDGE * contrast + cv2.LUT(now.grey, allowed_by_tone)
+    allowed = misalignment + cv2.LUT(now.grey, allowed_by_tone)
     return np.asarray(strength > allowed, np.uint8)
 
 
