@@ -26,6 +26,9 @@ _LIGHT_STEP = 0.25  # in log brightness: above flicker and an exposure's hunting
 
 _LEAST_CORNERS, _LEAST_AGREEING = 4, 1 / 3  # a count and a share. Fewer corners may be the moving thing's
 _CORNER_ERROR = 0.4  # in pixels of the thumbnail: more than noise moves a corner, less than a roll does
+# On plain felt most corners are dice, which may roll one way. The camera's true move explains far more
+# changes than it makes.
+_MOST_NEW_CHANGE = 0.25
 _FLOW_STEPS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
 _STEP_IN_LOGS = np.exp(-LOGS)  # what one step of the sensor becomes, at each tone
 
@@ -70,7 +73,9 @@ def movements(now: LiveFrame, before: LiveFrame) -> list[Movement]:
     least = max(_LEAST_PIXELS, _LEAST_AREA * now.die_pixels**2)
     changed = _changed(now, before.detail, _EDGE * cv2.min(before.contrast, now.contrast))
     if np.count_nonzero(changed) >= least and (motion := camera_motion(now, before)):
-        changed = min(changed, _changed_after(motion, now, before), key=np.count_nonzero)
+        left = _changed_after(motion, now, before)
+        if np.count_nonzero(left > changed) < _MOST_NEW_CHANGE * np.count_nonzero(left < changed):
+            changed = left
     if np.count_nonzero(changed) < least:
         return []
     rows, columns = np.nonzero(changed)
