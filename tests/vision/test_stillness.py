@@ -25,7 +25,7 @@ from tests.vision.pictures import (
 from training.reader.webcam import RATE, Webcam, decoded, moved
 from vision.live.activity import is_still
 from vision.reader import Reader
-from vision.reading import COLOURS, Trouble
+from vision.reading import COLOURS, Problem, Reading, Trouble
 from vision.watcher import Watcher
 
 MIDDLE = 320 + 240j
@@ -173,6 +173,24 @@ def test_a_die_that_lands_near_its_old_place_with_its_old_number_was_thrown():
     rig.watcher.taken()
     rig.show(lone, at(-100))
     assert not rig.rest(at(-22)).unmoved
+
+
+@pytest.mark.parametrize("frames_on_edge", [2, 6])
+def test_a_cocked_die_that_sinks_flat_is_no_longer_doubted(frames_on_edge):
+    """It moves too little for the thumbnails to show it."""
+
+    class CockedAtFirst(Reader):
+        cocked = True
+
+        def read(self, picture, expect=None):
+            reading = super().read(picture, expect)
+            doubted = Reading((replace(reading.dice[0], sure=False),), (Problem(Trouble.COCKED, "pink"),))
+            return doubted if self.cocked else reading
+
+    lone, rig = thrown(1, ("pink",)), Rig(["pink"], reader=CockedAtFirst(PROFILE))
+    rig.show(*[with_die_moved(lone, "pink", degrees=6)] * frames_on_edge)
+    rig.watcher.reader.cocked = False
+    assert rig.rest(lone).reading.sure
 
 
 def test_a_doubt_that_clears_is_dropped():

@@ -58,7 +58,7 @@ class RecordedThrow:
         if push := self._push(frame, dice):
             for old in self._dice:
                 place = push(place_of(old.die))
-                if not is_near(old.die, place, _EXACTLY):  # that explains the bare floor at its old place
+                if abs(place - old.place) > _EXACTLY * old.die.size:  # that explains any bare floor
                     old.place, old.lifted, old.was_bare = place, False, False
         left = []
         for die in dice:

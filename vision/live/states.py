@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from vision.live.activity import Activity
 from vision.live.agreement import AGREEING, Sample, agreed, compromise, same_dice
 from vision.live.frame import LiveFrame
-from vision.reading import Reading, Trouble
+from vision.reading import Reading, SeenDie, Trouble
 
 # Times are in seconds, by the frames' clock.
 _SAMPLES_APART = 0.049  # a die can hang on an edge for a few fast frames
@@ -72,12 +72,15 @@ class Settling:
                     self._read(frame)
                 return None
             self._read(before)  # the dice already lay like this one frame ago
-        if not self._lie_still(frame, activity):
+        moved = [die for sample in self._samples[1 - AGREEING :] for die in sample.moved(frame)]
+        if not self._lie_still(moved, activity):
             self.still, self._samples = False, []
             return None
         if not _adds_to(frame, self._samples[-1]):
             return None
         self._read(frame)
+        if moved and self._samples[-1].reading.sure:  # it was no stain, but a die that has now come to rest
+            del self._samples[:-1]
         return self._result()
 
     def _read(self, frame: LiveFrame) -> None:
@@ -90,11 +93,10 @@ class Settling:
         """Whether nothing but shadows has moved in the tray since the first sample."""
         return self._active_at <= self._samples[0].frame.at
 
-    def _lie_still(self, frame: LiveFrame, activity: Activity) -> bool:
+    def _lie_still(self, moved: list[SeenDie], activity: Activity) -> bool:
         """Whether the sampled dice lie as they did, and no other may be on its way."""
         if self._query.is_disturbed(self._samples[-1].reading, activity):
             return False
-        moved = (die for sample in self._samples[1 - AGREEING :] for die in sample.moved(frame))
         # A stain that passes for a doubtful die is too faint to be followed.
         return not any(die.sure or not self._calm for die in moved)
 
@@ -125,16 +127,17 @@ class Settled:
             return False
         if self.sample.frame.shows(frame.picture):
             return True
-        slipped_before = self._slipped
-        self._slipped = any(die.sure or activity.in_tray for die in self.sample.moved(frame))
+        moved, slipped_before = self.sample.moved(frame), self._slipped
+        self._slipped = any(die.sure or activity.in_tray for die in moved)
         if self._slipped:  # in one frame alone, with no movement to be seen, that may be noise
             return not (activity.in_tray or slipped_before) and self._reads_alike(self._query.read(frame))
         tracker = self.sample.tracker
         # A missing die may turn up anywhere, if the tray was pushed further than it can be followed.
         may_turn_up = activity.anywhere and not self._query.is_complete(self._reading)
-        self._stale |= activity.in_tray or may_turn_up or tracker.drift > _DRIFT
+        may_lie_flat = bool(moved) and bool(_kinds(self._reading) & _LASTING)
+        self._stale |= activity.in_tray or may_turn_up or may_lie_flat or tracker.drift > _DRIFT
         if tracker.altered or (self._stale and frame.at >= self._checked_at + _READ_EVERY):
-            return self._renew(self._query.read(frame))
+            return self._renew(self._query.read(frame), dice_changed=tracker.altered or bool(moved))
         return True
 
     def improved(self, frame: LiveFrame) -> Sample | None:
@@ -154,16 +157,16 @@ class Settled:
             self._better = samples
         return agreed(samples, self._query.by_colour)
 
-    def _reads_alike(self, sample: Sample) -> bool:
+    def _reads_alike(self, sample: Sample, dice_changed: bool = False) -> bool:
         # A cocked die that has come to lie flat looks otherwise. One that merely reads so is still cocked.
-        telling = _OF_THE_PICTURE | _LASTING if self.sample.tracker.altered else _OF_THE_PICTURE
+        telling = _OF_THE_PICTURE | _LASTING if dice_changed else _OF_THE_PICTURE
         if _kinds(sample.reading) & telling != _kinds(self._reading) & telling:
             return False
         return same_dice(sample.reading, Reading(self.sample.tracker.dice), self._query.by_colour)
 
-    def _renew(self, sample: Sample) -> bool:
+    def _renew(self, sample: Sample, dice_changed: bool) -> bool:
         """Go on from a later sample, if it reads alike."""
-        if not self._reads_alike(sample):
+        if not self._reads_alike(sample, dice_changed):
             return False
         self.sample, self._stale, self._checked_at, self._retries = sample, False, sample.frame.at, 0
         return True
