@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.virtual_tray import VirtualTray
+from companion.services.virtual_tray import VirtualTray
 from tests.vision.pictures import (
     EMPTY,
     NUMBERS,

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from companion.cli import main
-from companion.virtual_tray import VirtualTray
+from companion.services.virtual_tray import VirtualTray
 from tests.vision.pictures import EMPTY, NUMBERS, PROFILE, frames, thrown, with_arm
 from vision.live.throws import ThrowFinder
 from vision.photo import save_photo
