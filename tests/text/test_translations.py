@@ -20,12 +20,12 @@ each_language = pytest.mark.parametrize("language", TRANSLATED)
 UPDATE = "run `python -m training.translations`, translate what it lists, and run it again"
 
 # What the gallery shows as data: names, versions, a folder, networks and codes.
-DATA = "mtdev generic  ".join(
+DATA = " ".join(
     [
         *NAMES,
         NAMES[1][1:],  # scrolled, in a narrow field
         *LANGUAGES.values(),
-        "DSI kmsdrm /var/lib/clever-companion Python Kivy numpy cv",
+        "DSI kmsdrm mtdev generic /var/lib/clever-companion Python Kivy numpy cv",
         "Kitchen, FRITZ!Box of the Maximilian family, Café, Guests, Attic, Clever Cubed http",
     ]
 )
