@@ -45,6 +45,8 @@ class Autoplay:
         )
         app.camera.start_virtual(self._tray, pace)
         screen.show(new_viewer(app, clock=self.hand.clock), app.loop, app.settings)
+        if pause:
+            screen.viewer.animations.clock = time.monotonic
         app.button.on_press = screen.press
         tuning.collect_garbage_rarely()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from companion.rules import DICE, Die, Move, Throw
+from companion.rules import DICE, Move, Throw
 from companion.rules.cells import next_cell
 from companion.ui.viewer import Viewer
 
@@ -35,11 +35,11 @@ def keys_for(viewer: Viewer, move: Move) -> Iterator[str]:
     yield cell.key
 
 
-def keys_for_typing(throw: Throw, then: Die | None = None) -> Iterator[str]:
-    """Yield the targets that type a throw and confirm it: with "Confirm", or by choosing a die."""
+def keys_for_typing(throw: Throw) -> Iterator[str]:
+    """Yield the targets that type a throw and confirm it."""
     numbers = dict(throw.dice)
     yield from (f"key:{die}:{numbers[die]}" for die in DICE if die in numbers)
-    yield f"die:{then}" if then else "confirm"
+    yield "confirm"
 
 
 def keys_for_retyping(viewer: Viewer, throw: Throw) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import partial
 from math import inf
 
@@ -42,6 +43,8 @@ class Viewer:
         self._touched: str | None = None
         self._scene: Scene | None = None
         self._drawn_from: Hashable = None
+        self._page: tuple[Hashable, Scene] | None = None  # the scene below any overlay, and its sources
+        self._overlays: dict[str, Callable[[Canvas], object]] = {}
 
     @property
     def stamp(self) -> tuple[Page, Hashable]:
@@ -56,10 +59,11 @@ class Viewer:
 
     def scene(self) -> Scene:
         """Return what to show. It is the same object until something may have changed."""
-        if self._scene is None or (self._sources() != self._drawn_from and not self._table.saving):
+        is_outdated = (self._sources(), self._touched) != self._drawn_from
+        if self._scene is None or (is_outdated and not self._table.saving):
             self.catch_up()
             with speaking(self.language.code):
-                self._scene, self._drawn_from = self._draw(), self._sources()
+                self._scene, self._drawn_from = self._draw(), (self._sources(), self._touched)
         return self._scene
 
     def catch_up(self) -> None:
@@ -120,18 +124,32 @@ class Viewer:
     def _sources(self) -> Hashable:
         """Phones get no live picture."""
         pictures = self.game.camera.pictures if self.role.is_box else 0
-        return self._loop.revision, self.nav.revision, self.size, self._touched, pictures
+        return self._loop.revision, self.nav.revision, self.size, pictures
 
     def _draw(self) -> Scene:
+        """A finger on a target that has an overlay needs only that drawn."""
+        pressed = None if self._touched in self._overlays else self._touched
+        if self._page is None or self._page[0] != (self._sources(), pressed):
+            scene = self._draw_pages()
+            self._page = (self._sources(), pressed), scene
+        scene = self._page[1]
+        if overlay := self._overlays.get(self._touched or ""):
+            overlay(canvas := Canvas(*self.size))
+            return replace(scene, layers=(*scene.layers, canvas.shapes()))
+        return scene
+
+    def _draw_pages(self) -> Scene:
         stack = [self.nav.root(), *self.nav.pages]
         self.animations.due = inf
         canvas = Canvas(*self.size, self._touched, self.animations)
         next(page for page in reversed(stack) if not page.floats).draw(canvas)
         if stack[-1].floats:
             canvas.targets.clear()
+            canvas.overlays.clear()
             canvas.layer(())
             canvas.box(canvas.rect, theme.SHADE, 0)
             stack[-1].draw(canvas)
+        self._overlays = canvas.overlays
         self._loop.changes_at(self.animations.due)
         return canvas.scene(self.stamp, self.nav.page)
 

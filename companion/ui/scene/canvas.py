@@ -29,6 +29,8 @@ class Canvas:
         self.upright = height > width
         self.touched = touched
         self.targets: list[Target] = []
+        # By a target's key: what is drawn above the page while a finger is on it. The page itself stays.
+        self.overlays: dict[str, Callable[[Canvas], object]] = {}
         self.clipped: list[str] = []
         self._animations = animations or Animations()
         self._instructions: list[Text] = []

@@ -1,7 +1,6 @@
 """The bundled fonts, and how wide a text is in them."""
 
 import re
-import re
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from itertools import accumulate, groupby, pairwise

@@ -1,5 +1,6 @@
 """The sheet in play: lit fields, what they would bring or cost, the fresh entries and the hints."""
 
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from companion.ui.pages.game import chain
 from companion.ui.pages.game.hint_list import draw_rank
 from companion.ui.pages.game.layout import FRAME
 from companion.ui.pages.game.lights import Lights, lights_of
-from companion.ui.pages.game.loupe import Touched
+from companion.ui.pages.game.loupe import draw_loupe
 from companion.ui.pages.game.selection import Selection
 from companion.ui.pages.game.view import GameView
 from companion.ui.scene import theme
@@ -28,17 +29,17 @@ _CROWD = 16  # with more lit fields than this, their points would bury the sheet
 
 
 class _IdleTargets(NamedTuple):
-    """The targets that only explain. They are most of a sheet's, and are kept between drawings."""
+    """The targets that only explain, and the fields' loupes. They are kept between drawings."""
 
     places: SheetMap
     cells: dict[Cell, Target]
-    by_key: dict[str, Cell]
+    loupes: dict[str, Callable[[Canvas], object]]
     helps: list[Target]
     badges: list[Target]
 
 
 class _Drawn(NamedTuple):
-    """The lights as they were last drawn. A finger that comes down changes none of this."""
+    """The lights as they were last drawn."""
 
     grounds: object
     below_badges: Layer
@@ -54,8 +55,7 @@ class LitSheet:
         self._idle: _IdleTargets | None = None
         self._drawn: _Drawn | None = None
 
-    def draw(self, c: Canvas, rect: Rect) -> Touched | None:
-        """Draw the shown seat's sheet, and return the field under the finger."""
+    def draw(self, c: Canvas, rect: Rect) -> None:
         view, places = self._view, sheet_map(rect)
         game, seat, lights = view.game, view.seat, lights_of(view)
         sheet, links = game.sheet(seat), chain.traced(c, view.table.news, seat)
@@ -76,10 +76,7 @@ class LitSheet:
         sheet_art.draw_bonuses(c, places, sheet, game.setup.bar_bonus)
         c.layer(self._drawn.above_badges)
         c.targets += self._drawn.targets
-        if cell := self._idle.by_key.get(c.touched or ""):
-            move = lights.lit.get(cell) or lights.outlined.get(cell)
-            return Touched(places, cell, lights.game, move)
-        return None
+        c.overlays |= self._idle.loupes
 
     def _draw_marks(self, places: SheetMap, lights: Lights, links: tuple[chain.Link, ...]) -> Layer:
         c = Canvas(0, 0)
@@ -173,6 +170,10 @@ def _idle_targets(nav: Navigator, view: GameView, places: SheetMap) -> _IdleTarg
     def name(badge: Badge) -> None:
         view.say(help_texts.bonus(badge.bonus))
 
+    def loupe(cell: Cell, c: Canvas) -> None:
+        lights = lights_of(view)
+        draw_loupe(c, places, cell, lights.game, lights.lit.get(cell) or lights.outlined.get(cell))
+
     bars, foxes, total = sheet_art.footer_parts(places)
     footer = zip((*sheet_art.ACTIONS, "fox", "total"), (*bars, foxes, total), strict=True)
     topics, size = (*places.labels.items(), *footer), places.badge_size
@@ -182,7 +183,7 @@ def _idle_targets(nav: Navigator, view: GameView, places: SheetMap) -> _IdleTarg
             cell: Target(cell.key, rect, partial(view.explain_cell, cell), False)
             for cell, rect in places.cells.items()
         },
-        {cell.key: cell for cell in places.cells},
+        {cell.key: partial(loupe, cell) for cell in places.cells},
         [Target(f"help:{topic}", rect, partial(show, topic), False) for topic, rect in topics],
         [
             Target(f"badge:{index}", Rect(b.x, b.y, 0, 0).centred(size, size), partial(name, b), False)

@@ -1,7 +1,5 @@
 """The card that says, clear of the finger, which field it is on, and what that would bring and cost."""
 
-from typing import NamedTuple
-
 from companion.rules import Game, Move
 from companion.rules.cells import Cell
 from companion.rules.effects import fields_lost
@@ -17,24 +15,19 @@ _FINGER = 44  # from the middle of a field to the card: half a fingertip and som
 _LINE = round(Font.BODY * LEADING)
 
 
-class Touched(NamedTuple):
-    """The field under a finger, and the move that it stands for, if any."""
-
-    places: SheetMap
-    cell: Cell
-    game: Game
-    move: Move | None
-
-
-def draw_loupe(c: Canvas, touched: Touched) -> None:
-    places, cell, game, move = touched
+def draw_loupe(c: Canvas, places: SheetMap, cell: Cell, game: Game, move: Move | None) -> None:
+    """Draw the card for a field, and for the move that it stands for, if any."""
     rect, colour = places.cells[cell], theme.COLOURS[cell.area]
     for at in range(cell.at - (fields_lost(game, move) if move else 0), cell.at):
         lost = places.cells[cell._replace(at=at)]
         c.box(Rect(lost.x - 1.5, lost.cy - 1.5, lost.w + 3, 3), theme.WARN, 0)
     c.box(rect.inset(-3), theme.GO if move else theme.MUTED, Control.RADIUS - 1, 3)
     room = c.rect.w - 2 * (Gap.TIGHT + Gap.WIDE)
-    lines = [(line, ink) for text, ink in _texts(touched) for line in fonts.wrap(text, room, Font.BODY, True)]
+    lines = [
+        (line, ink)
+        for text, ink in _texts(cell, game, move)
+        for line in fonts.wrap(text, room, Font.BODY, True)
+    ]
     width = max(fonts.width(line, Font.BODY, True) for line, _ink in lines) + 2 * Gap.WIDE
     card = _place(c.rect.inset(Gap.TIGHT), rect, width, len(lines) * _LINE + 2 * Gap.SNUG)
     c.box(card, theme.TABLE, Control.RADIUS)
@@ -43,8 +36,7 @@ def draw_loupe(c: Canvas, touched: Touched) -> None:
         c.label(row.cx, row.cy, line, Font.BODY, ink)
 
 
-def _texts(touched: Touched) -> list[tuple[str, str]]:
-    _places, cell, game, move = touched
+def _texts(cell: Cell, game: Game, move: Move | None) -> list[tuple[str, str]]:
     if move is None:
         return [(words.cell_name(cell), theme.TEXT)]
     texts = [(words.describe(game, move), theme.TEXT), (words.earnings(game, move), theme.GO)]

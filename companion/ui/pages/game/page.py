@@ -9,7 +9,6 @@ from companion.ui.pages.game.banner import Banners, draw_banner
 from companion.ui.pages.game.bar import Bar
 from companion.ui.pages.game.layout import lay_out
 from companion.ui.pages.game.lit_sheet import LitSheet
-from companion.ui.pages.game.loupe import draw_loupe
 from companion.ui.pages.game.selection import Selection
 from companion.ui.pages.game.throw_panel import ThrowPanel
 from companion.ui.pages.game.undo import UndoButtons
@@ -32,7 +31,7 @@ class GamePage(Page):
         view = self._view
         banner = self._banners.most_pressing()
         layout = lay_out(c.rect, len(view.game.players), tip=view.guided, banner=banner is not None)
-        touched = self._sheet.draw(c, layout.sheet)
+        self._sheet.draw(c, layout.sheet)
         if banner:
             draw_banner(self.nav, c, layout.banner, banner)
         if view.guided:
@@ -46,9 +45,6 @@ class GamePage(Page):
             move_buttons.draw(self.nav, view, c, layout.buttons)
         c.layer(())
         self._bar.draw(c, layout)
-        if touched:
-            c.layer(())
-            draw_loupe(c, touched)
 
     def stamp(self) -> Hashable:
         view, offer = self._view, None

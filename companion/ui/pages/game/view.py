@@ -203,10 +203,10 @@ class GameView:
         self._selection.set(None)  # or an undo would bring it back
         self._shown_hint.set(None)
         self._looked_at.set(None)
-        self._confirmed_by, held = None, int(self.throw.held is not None)
-        self._last_entry = (
-            LastEntry(self.timeline.id, len(self.timeline.events), move, held) if move.mark else None
-        )
+        self._confirmed_by = self._last_entry = None
+        if move.mark and self.role.is_box and len(self.game.players) > 1:
+            held = int(self.throw.held is not None)
+            self._last_entry = LastEntry(self.timeline.id, len(self.timeline.events), move, held)
         self.table.submit(self.role, Play(move))
 
     def end_turn(self) -> None:
@@ -248,15 +248,17 @@ class GameView:
         grounds = table.timeline, chosen, table.on_phones, self.role.seats
         if grounds != self._seats_chosen_from:  # one drawing asks some fifty times
             seat, entry = self._choose_seat(), self._last_entry
-            if entry and entry.move.seat != seat and self._keeps_in_view(entry):
+            if (
+                entry
+                and entry.move.seat != seat
+                and table.news.kind == "played"
+                and entry.is_fresh(self.timeline)
+            ):
                 self._seats = entry.move.seat, seat
             else:
                 self._seats = seat, None
             self._seats_chosen_from = grounds
         return self._seats
-
-    def _keeps_in_view(self, entry: LastEntry) -> bool:
-        return self.role.is_box and self.table.news.kind == "played" and entry.is_fresh(self.timeline)
 
     def _choose_seat(self) -> int:
         game, last_mover = self.game, self._last_mover.get()
