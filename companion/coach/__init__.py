@@ -3,9 +3,24 @@
 Pure functions of the engine's states, safe on any thread. The first call loads numpy and the weights.
 """
 
-from companion.coach.advice import LEVELS, MARGIN, Forecast, Hint, Level, Mistake, Review
+from companion.coach.advice import (
+    AS_GOOD,
+    LEVELS,
+    MARGIN,
+    Comparison,
+    Decision,
+    Forecast,
+    Highlight,
+    Hint,
+    Level,
+    Mistake,
+    Review,
+)
 from companion.coach.hinting import hints
 from companion.coach.opponent import choose
-from companion.coach.reviewing import review
+from companion.coach.reviewing import retry, review
 
-__all__ = ["LEVELS", "MARGIN", "Forecast", "Hint", "Level", "Mistake", "Review", "choose", "hints", "review"]
+__all__ = [
+    "AS_GOOD", "LEVELS", "MARGIN", "Comparison", "Decision", "Forecast", "Highlight", "Hint", "Level", "Mistake",
+    "Review", "choose", "hints", "retry", "review",
+]  # fmt: skip

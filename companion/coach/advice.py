@@ -4,22 +4,48 @@ from dataclasses import dataclass
 from typing import Final, Literal
 
 from companion.rules import Game, Move
+from companion.rules.advantages import Advantage, Run
+from companion.text.reasons import why_better
 
 Level = Literal["easy", "medium", "hard"]
 LEVELS: Final[tuple[Level, ...]] = ("easy", "medium", "hard")
 
 # Twice the coach's error, in points, when it compares two moves. benchmarks/coach_error.py measures it.
 MARGIN: Final = 13.0
+# A move within this many points of the best is as good.
+AS_GOOD: Final = 1.0
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two runs of moves from one position, with what the first has over the other."""
+
+    run: Run
+    other: Run
+    reasons: tuple[Advantage, ...]
+
+    @property
+    def game(self) -> Game:
+        return self.run.states[0]
+
+    @property
+    def lead(self) -> int:
+        """How many more points the first run scores now. Against a re-roll, that would say nothing."""
+        return 0 if self.other.moves[0].kind == "reroll" else self.run.points - self.other.points
 
 
 @dataclass(frozen=True)
 class Hint:
-    """A good move. `then` is how the coach would go on, up to the next throw or the turn's end."""
+    """A good move. `then` is how the coach would go on, up to the next throw or the turn's end.
+
+    `comparison` sets the best hint against the next best move, and any other hint against the best.
+    """
 
     move: Move
     expected: float  # the final score
     against_best: float  # 0 for the best move, negative for the others
     then: tuple[Move, ...] = ()
+    comparison: Comparison | None = None  # none if all moves come to the same
 
     @property
     def close(self) -> bool:
@@ -37,25 +63,66 @@ class Forecast:
 
 
 @dataclass(frozen=True)
-class Mistake:
-    """A move that cost more than `MARGIN`. It is `record.events[event]`, and was made in the state `game`."""
+class Decision:
+    """A move that a player made, which is `record.events[event]`, compared with another.
+
+    The player's run is the first `played` moves as they were made, and then the coach's.
+    """
 
     event: int
-    game: Game
-    made: Move
-    better: Move
+    comparison: Comparison
+    played: int
+
+    @property
+    def game(self) -> Game:
+        """The state in which the move was made."""
+        return self.comparison.game
+
+
+@dataclass(frozen=True)
+class Mistake(Decision):
+    """A move that lost points, beside the coach's run. `line` is that run, on to the very next throw."""
+
     lost: float
+    line: tuple[Move, ...]
+
+    @property
+    def made(self) -> Move:
+        return self.comparison.other.moves[0]
+
+    @property
+    def better(self) -> Move:
+        return self.line[0]
+
+    @property
+    def why(self) -> str:
+        """One sentence, in the language that is being spoken."""
+        return why_better(self.better, self.comparison.reasons, self.comparison.lead)
+
+
+@dataclass(frozen=True)
+class Highlight(Decision):
+    """A best move that a player found, where the next best entry was worse by more than `MARGIN`."""
+
+    gained: float
 
 
 @dataclass(frozen=True)
 class Review:
-    """One seat's game. The first forecast, plus `luck`, plus `choice`, is the last forecast."""
+    """One seat's game. The first forecast, plus `luck`, plus `choice`, is the last forecast.
+
+    Points are in tenths, so that whoever rounds them further gets the same.
+    """
 
     seat: int
     finished: bool
     total: int  # on the sheet
+    accuracy: int  # 0-100
+    decisions: int  # the moves that were a choice
+    as_good: int  # how many of those were as good as the coach's
+    highlights: tuple[Highlight, ...]  # the finest first
+    mistakes: tuple[Mistake, ...]  # those that cost more than `MARGIN`, the costliest first
     forecasts: tuple[Forecast, ...]  # at the start and after each event
-    mistakes: tuple[Mistake, ...]  # the costliest first
     luck: float
     choice: float  # 0 or less: the mistakes, and the close calls too
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from companion.coach.advice import Hint
+from companion.coach.explaining import compare
 from companion.coach.search import Line, Search
 from companion.rules import Game, Move
 
@@ -20,7 +21,22 @@ def hints(game: Game, seat: int, count: int = 3) -> tuple[Hint, ...]:
         if could_enter and candidate.move not in followed:
             lines.append(search.line(candidate.move))
             chosen = _distinct(lines, count)
-    return tuple(Hint(c.moves[0], c.expected, c.expected - chosen[0].expected, c.moves[1:]) for c in chosen)
+    best = chosen[0]
+    others = [
+        *chosen[1:],
+        *sorted((line for line in lines if line.end != best.end), key=lambda line: -line.expected),
+    ]
+    rivals = [others[0] if others else None, *[best] * (len(chosen) - 1)]
+    return tuple(
+        Hint(
+            line.moves[0],
+            line.expected,
+            line.expected - best.expected,
+            line.moves[1:],
+            rival and compare(game, line.moves, rival.moves),
+        )
+        for line, rival in zip(chosen, rivals, strict=True)
+    )
 
 
 def _distinct(lines: list[Line], count: int) -> list[Line]:

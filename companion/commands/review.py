@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,12 +10,14 @@ from tqdm import tqdm
 
 from companion.coach import MARGIN, Review, review
 from companion.commands.options import whole_number
-from companion.rules import Game, Move, Record
+from companion.rules import Record
+from companion.rules.advantages import Run
 from companion.runtime.errors import BadInput
 from companion.storage.record_files import load_record
-from companion.text.words import describe, earnings
+from companion.text import reasons, verdicts, words
 
 _SHOWN = 5  # mistakes; --json has all
+_COLUMNS = 100
 _WIDTH, _HEIGHT = 60, 9  # of the plot
 
 
@@ -48,52 +51,67 @@ def _data(record: Record, result: Review) -> dict[str, object]:
         "seat": result.seat,
         "name": record.setup.players[result.seat - 1],
         "total": result.total,
-        "luck": _tenths(result.luck),
-        "choice": _tenths(result.choice),
-        "forecast": [{"round": f.round, "expected": _tenths(f.expected)} for f in result.forecasts],
+        "accuracy": result.accuracy,
+        "luck": result.luck,
+        "choice": result.choice,
+        "forecast": [{"round": f.round, "expected": round(f.expected, 1)} for f in result.forecasts],
         "mistakes": [
             {
                 "event": mistake.event + 1,
                 "round": mistake.game.round,
                 "made": str(mistake.made),
                 "better": str(mistake.better),
-                "lost": _tenths(mistake.lost),
+                "lost": mistake.lost,
+                "line": [str(move) for move in mistake.line],
+                "why": mistake.why,
             }
             for mistake in result.mistakes
         ],
     }
 
 
-def _tenths(points: float) -> float:
-    return round(points, 1) + 0.0  # never -0.0
-
-
 def _text(record: Record, result: Review) -> Iterator[str]:
     name = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in record.setup.players[result.seat - 1])
-    start, end = round(result.forecasts[0].expected), round(result.forecasts[-1].expected)
-    choice = round(result.choice)
     yield f"{name}: {result.total} points" + ("" if result.finished else " so far")
+    yield f"  Accuracy {result.accuracy} of 100. {verdicts.as_good(result.as_good, result.decisions)}"
+    if result.finished and len(record.setup.players) == 1:
+        yield f"  {verdicts.next_rank(result.total)}"
+    for highlight in result.highlights:
+        comparison = highlight.comparison
+        yield ""
+        yield f"  Round {highlight.game.round}, event {highlight.event + 1}: well played"
+        yield from _labelled("played", _worded(comparison.run, comparison.other))
+        yield from _labelled("and not", _worded(comparison.other, comparison.run))
+        yield from _labelled("why", reasons.why_good(comparison.reasons, comparison.lead))
+    if not result.mistakes:
+        yield ""
+        yield f"  No decision cost more than the coach's margin of error, {MARGIN:g} points."
+    for mistake in result.mistakes[:_SHOWN]:
+        better, played = mistake.comparison.run, mistake.comparison.other
+        yield ""
+        yield f"  Round {mistake.game.round}, event {mistake.event + 1}: {round(mistake.lost)} points lost"
+        yield from _labelled("played", _worded(played, better))
+        yield from _labelled("better", _worded(better, played))
+        later = zip(better.states[1:], better.moves[1:], strict=False)
+        yield from _labelled("then", "; ".join(words.describe(*step) for step in later))
+        yield from _labelled("why", mistake.why)
+    if len(result.mistakes) > _SHOWN:
+        yield f"  And {len(result.mistakes) - _SHOWN} more; --json lists them all."
     yield ""
     yield from _plot(result)
     yield ""
-    yield f"  The coach expects {start:>5}"
-    yield f"  Luck              {end - start - choice:>+5}"
-    yield f"  Choices           {choice:>+5}   ({round(-result.close_calls)} of it in close calls)"
-    yield f"  {'Result' if result.finished else 'Forecast now':<18}{end:>5}"
-    yield ""
-    if not result.mistakes:
-        yield f"  No decision cost more than the coach's margin of error, {MARGIN:g} points."
-    for mistake in result.mistakes[:_SHOWN]:
-        yield f"  Round {mistake.game.round}, event {mistake.event + 1}: {mistake.lost:.0f} points lost"
-        yield f"    played  {_worded(mistake.game, mistake.made)}"
-        yield f"    better  {_worded(mistake.game, mistake.better)}"
-    if len(result.mistakes) > _SHOWN:
-        yield f"  And {len(result.mistakes) - _SHOWN} more; --json lists them all."
+    yield f"  Luck    {round(result.luck):>+5}"
+    yield f"  Choices {round(result.choice):>+5}   ({round(-result.close_calls)} of it in close calls)"
 
 
-def _worded(game: Game, move: Move) -> str:
-    earned = earnings(game, move)
-    return describe(game, move) + (f" ({earned})" if earned else "")
+def _labelled(label: str, text: str) -> list[str]:
+    return textwrap.wrap(text, _COLUMNS, initial_indent=f"    {label:<9}", subsequent_indent=" " * 13)
+
+
+def _worded(run: Run, other: Run) -> str:
+    """Word a run's first move, with what the whole run brings."""
+    text = reasons.told_apart(run.states[0], run.moves[0], other.moves[0])
+    return f"{text} ({verdicts.harvest(run)})" if run.moves[0].mark else text
 
 
 def _plot(result: Review) -> Iterator[str]:

@@ -2,14 +2,19 @@
 
 import heapq
 import math
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from operator import attrgetter
+from statistics import fmean
 from typing import Literal, NamedTuple
 
 from companion.rules import Die, Record
 from companion.storage.summary import Summary
 from companion.text.i18n import _, ngettext
 
-RECENT = 20  # games in a trend
+RECENT = 20  # games in a trend, and in the progress
 TREND_GAMES = 6  # with fewer, a slope says nothing
 LEAST_THROWS = 30  # five expected of each number, which the chi-square test needs
 FALSE_ALARM = 0.05  # for all the dice together
@@ -23,39 +28,48 @@ class Result(NamedTuple):
     """One seat's part in a finished game."""
 
     total: int
-    hints: bool
-    won: bool
-    name: str
+    seat: int
     game: Summary
+
+    @property
+    def name(self) -> str:
+        return self.game.players[self.seat - 1]
+
+    @property
+    def hints(self) -> bool:
+        return self.seat in self.game.hints
 
 
 class Results(NamedTuple):
-    """A player's solo or group games. `recent` is oldest first; nobody wins a solo game."""
+    """A person's games with one number of players. `every` is oldest first; nobody wins a solo game."""
 
-    games: int
+    every: Sequence[Result]
     wins: int
     hinted: int
     mean: float
     best: Result
     best_unaided: Result | None
-    recent: tuple[Result, ...]
 
     @property
-    def trend(self) -> float | None:
-        """Points gained per game over the recent ones, by least squares; None with too few games."""
-        if len(self.recent) < TREND_GAMES:
-            return None
-        steps = [index - (len(self.recent) - 1) / 2 for index in range(len(self.recent))]
-        rise = sum(step * result.total for step, result in zip(steps, self.recent, strict=True))
-        return rise / sum(step**2 for step in steps)
+    def recent(self) -> Sequence[Result]:
+        return self.every[-RECENT:]
 
 
 class PlayerStats(NamedTuple):
-    """A person's results. Solo and group games are apart, since their totals can't be compared."""
+    """A person's results by the number of players, since games of different lengths can't be compared."""
 
-    name: str
-    solo: Results | None
-    group: Results | None
+    name: str  # as it was written last
+    results: Mapping[int, Results]
+
+
+class HeadToHead(NamedTuple):
+    """How often a person came out ahead of another, level and behind, and the mean lead in points."""
+
+    name: str  # the other's
+    ahead: int
+    level: int
+    behind: int
+    lead: float
 
 
 class Fairness(NamedTuple):
@@ -74,18 +88,94 @@ class Fairness(NamedTuple):
     detectable: float
 
 
-def player_stats(games: Iterable[Summary]) -> list[PlayerStats]:
-    """Return each person's results in games given latest first. The latest player comes first."""
-    people: dict[str, tuple[list[Result], list[Result]]] = {}
-    for result in _results(games):
-        people.setdefault(result.name, ([], []))[len(result.game.players) > 1].append(result)
-    return [PlayerStats(name, _summed(solo), _summed(group)) for name, (solo, group) in people.items()]
+@lru_cache(maxsize=1024)
+def person(name: str) -> str:
+    """Return what all spellings of a name have in common: "maria" and "Maria" are one person."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def oldest_first(games: Sequence[Summary]) -> list[Summary]:
+    """Sort games, given as the store lists them, by their dates. An import is stored late, but may be old.
+
+    Games without a date count as the oldest.
+    """
+    return sorted(reversed(games), key=attrgetter("date"))
+
+
+def player_stats(games: Sequence[Summary]) -> list[PlayerStats]:
+    """Return each person's results. Those who played last come first, in seat order."""
+    people: dict[str, dict[int, list[Result]]] = defaultdict(lambda: defaultdict(list))
+    names: dict[str, str] = {}
+    for game in reversed(oldest_first(games)):
+        for seat, name in enumerate(game.players, 1):
+            if game.over and seat not in game.computer:
+                names.setdefault(key := person(name), name)
+                people[key][len(game.players)].append(Result(game.totals[seat - 1], seat, game))
+    return [
+        PlayerStats(names[key], {players: _summed(results[::-1]) for players, results in own.items()})
+        for key, own in people.items()
+    ]
 
 
 def best_solo_games(games: Sequence[Summary], count: int = 10) -> list[Result]:
-    """Return people's highest solo totals in games given latest first. Of equals, the earlier leads."""
-    solo = _results(game for game in reversed(games) if len(game.players) == 1)
-    return heapq.nlargest(count, solo, key=_total)
+    """Return people's highest solo totals. Of equals, the earlier leads."""
+    solo = [game for game in games if len(game.players) == 1 and game.over and not game.computer]
+    best = heapq.nlargest(count, oldest_first(solo), key=attrgetter("totals"))
+    return [Result(game.totals[0], 1, game) for game in best]
+
+
+def head_to_head(results: Results) -> list[HeadToHead]:
+    """Set a person against each of the people in these games, the most frequent first."""
+    meetings: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    names: dict[str, str] = {}
+    for total, own_seat, game in reversed(results.every):
+        for seat, name in enumerate(game.players, 1):
+            if seat != own_seat and seat not in game.computer:
+                names.setdefault(key := person(name), name)
+                # Between equal totals, the game's own tie-break counts where it named a winner.
+                lead, tie_break = (
+                    total - game.totals[seat - 1],
+                    (own_seat in game.winners) - (seat in game.winners),
+                )
+                meetings[key].append((lead, lead or tie_break))
+    rivals = [
+        HeadToHead(
+            names[key],
+            ahead=sum(outcome > 0 for _lead, outcome in met),
+            level=sum(outcome == 0 for _lead, outcome in met),
+            behind=sum(outcome < 0 for _lead, outcome in met),
+            lead=fmean(lead for lead, _outcome in met),
+        )
+        for key, met in meetings.items()
+    ]
+    return sorted(rivals, key=lambda rival: -(rival.ahead + rival.level + rival.behind))
+
+
+def average(games: Iterable[Summary], name: str, players: int) -> float | None:
+    """Return a person's mean total in the finished games with some number of players, if there are any."""
+    totals = [
+        game.totals[seat - 1]
+        for game in games
+        if game.over and len(game.players) == players
+        for seat, other in enumerate(game.players, 1)
+        if person(other) == person(name) and seat not in game.computer
+    ]
+    return fmean(totals) if totals else None
+
+
+def trend(values: Sequence[float]) -> float | None:
+    """Return the gain per game by least squares; None with too few games, and 0 where chance explains it.
+
+    Results swing widely by luck alone, so a slope counts only from twice its standard error.
+    """
+    if len(values) < TREND_GAMES:
+        return None
+    steps = [index - (len(values) - 1) / 2 for index in range(len(values))]
+    spread, mean = sum(step**2 for step in steps), fmean(values)
+    slope = sum(step * value for step, value in zip(steps, values, strict=True)) / spread
+    explained = slope**2 * spread
+    unexplained = sum((value - mean) ** 2 for value in values) - explained
+    return slope if explained * (len(values) - 2) > 4 * unexplained else 0.0
 
 
 def totals_by_round(record: Record) -> tuple[tuple[int, ...], ...]:
@@ -131,33 +221,17 @@ def sample_text(dice: Sequence[Fairness]) -> str:
     ).format(count=least.throws, percent=round(100 * least.detectable))
 
 
-def _results(games: Iterable[Summary]) -> Iterable[Result]:
-    return (
-        Result(total, seat in game.hints, len(game.players) > 1 and seat in game.winners, name, game)
-        for game in games
-        if game.over
-        for seat, (name, total) in enumerate(zip(game.players, game.totals, strict=True), 1)
-        if seat not in game.computer
-    )
-
-
-def _total(result: Result) -> int:
-    return result.total
-
-
-def _summed(latest_first: list[Result]) -> Results | None:
-    if not latest_first:
-        return None
-    results = latest_first[::-1]
-    unaided = [result for result in results if not result.hints]
+def _summed(results: list[Result]) -> Results:
+    total = attrgetter("total")
+    unaided = [result for result in results if result.seat not in result.game.hints]
+    is_solo = len(results[0].game.players) == 1
     return Results(
-        games=len(results),
-        wins=sum(result.won for result in results),
+        every=results,
+        wins=0 if is_solo else sum(result.seat in result.game.winners for result in results),
         hinted=len(results) - len(unaided),
-        mean=sum(map(_total, results)) / len(results),
-        best=max(results, key=_total),
-        best_unaided=max(unaided, key=_total, default=None),
-        recent=tuple(results[-RECENT:]),
+        mean=sum(map(total, results)) / len(results),
+        best=max(results, key=total),
+        best_unaided=max(unaided, key=total, default=None),
     )
 
 

@@ -1,0 +1,62 @@
+"""One move against the coach's best, and the accuracy of many."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from companion.coach.search import Candidate, Line, Search
+from companion.rules import Game, Move
+
+# No decision counts for more points than this. Else the few big chances that the dice deal would decide.
+MOST_AT_STAKE = 20.0
+
+
+class Judgement(NamedTuple):
+    """The best line in a position, and the best that begins with the move made."""
+
+    game: Game
+    best: Line
+    made: Line
+    stake: float  # how far the best move is ahead of an average one
+    rival: Candidate | None  # the best other entry, by first impression
+
+    @property
+    def loss(self) -> float:
+        return self.best.expected - self.made.expected
+
+
+def judge(game: Game, move: Move) -> Judgement:
+    """Compare a legal move with the best."""
+    search = Search(game, move.seat)
+    lines, candidates = search.lines(), search.candidates()
+    best = made = lines[0]
+    if best.moves[0] != move:
+        # The move gets a search of its own, so that it is never blamed for a follow-up that the coach missed.
+        own = [search.line(move), *(line for line in lines if line.moves[0] == move)]
+        made = max(own, key=lambda line: line.expected)
+        best = max(made, best, key=lambda line: line.expected)
+    stake = candidates[0].expected - fmean(each.expected for each in candidates)
+    rival = next((each for each in candidates if each.move.mark and each.move != move), None)
+    return Judgement(game, best, made, stake, rival)
+
+
+def accuracy(judgements: Sequence[Judgement]) -> int:
+    """Return the share of the points at stake that some moves kept, 0-100.
+
+    A throw that offers only poor moves has little at stake, so bad luck costs no accuracy.
+    """
+    stakes = [min(MOST_AT_STAKE, max(each.stake, each.loss)) for each in judgements]
+    lost = sum(min(MOST_AT_STAKE, each.loss) for each in judgements)
+    return round(100 * (1 - lost / sum(stakes))) if lost else 100
+
+
+def whole_line(judgement: Judgement) -> tuple[Move, ...]:
+    """Return the best line with what a search leaves out: a forced "done", and the next round's bonus."""
+    game, moves = judgement.game, list(judgement.best.moves)
+    seat = moves[0].seat
+    for move in moves:
+        game = game.play(move)
+    while seat in game.to_move:
+        moves.append(Search(game, seat).lines()[0].moves[0])
+        game = game.play(moves[-1])
+    return tuple(moves)
