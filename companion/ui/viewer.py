@@ -1,23 +1,24 @@
 """One screen at the table, the touchscreen or a phone: it draws its pages, and hands them their input."""
 
+import time
 from collections.abc import Callable, Hashable
 from functools import partial
+from math import inf
 
 from companion.runtime.event_loop import EventLoop, Job
-from companion.services.notices import Notices
 from companion.table.table import NotAllowed
 from companion.text.i18n import _, speaking
+from companion.ui.announcer import Announcer
 from companion.ui.gestures import Gestures, Touch
 from companion.ui.language import ScreenLanguage
 from companion.ui.navigation import Navigator, Page
-from companion.ui.pages.dialog import Dialog
 from companion.ui.pages.game.view import GameView
 from companion.ui.scene import theme
+from companion.ui.scene.animation import Animations
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.shapes import Scene, Target, units_per_pixel
 
 _REPEATABLE = ("undo", "redo")
-_NOTICES_AT_ONCE = 4
 
 
 class Viewer:
@@ -29,12 +30,14 @@ class Viewer:
         nav: Navigator,
         game: GameView,
         language: ScreenLanguage,
-        notices: Notices,
+        announcer: Announcer,
         clock: Callable[[], float],
     ) -> None:
         self.nav, self.game, self.language, self.role = nav, game, language, game.role
         self.size = (800.0, 480.0)
-        self._loop, self._table, self._notices, self._clock = loop, game.table, notices, clock
+        # Whoever brings a clock of their own is staging scenes, and wants no half-played ones.
+        self.animations = Animations(clock if clock is time.monotonic else None)
+        self._loop, self._table, self._announcer, self._clock = loop, game.table, announcer, clock
         self._gestures = Gestures()
         self._touched: str | None = None
         self._scene: Scene | None = None
@@ -54,10 +57,15 @@ class Viewer:
     def scene(self) -> Scene:
         """Return what to show. It is the same object until something may have changed."""
         if self._scene is None or (self._sources() != self._drawn_from and not self._table.saving):
+            self.catch_up()
             with speaking(self.language.code):
-                self._show_notices()
                 self._scene, self._drawn_from = self._draw(), self._sources()
         return self._scene
+
+    def catch_up(self) -> None:
+        """Open the dialogs that are due. Drawing does this by itself."""
+        with speaking(self.language.code):
+            self._announcer.catch_up()
 
     def touch(self, x: float, y: float) -> None:
         """A finger comes down: preview what is under it."""
@@ -76,16 +84,15 @@ class Viewer:
         """Show a target as touched, for a phone that finds its targets itself."""
         self._touched = key
 
-    def tap(self, key: str, stamp: Hashable) -> None:
+    def tap(self, key: str, stamp: Hashable, spot: tuple[float, float] | None = None) -> None:
         """Do what a target stood for in a scene with this stamp, unless the situation is another by now."""
 
         def tap(at: float) -> None:
             self.preview(None)
             scene = self.scene()
             if (target := scene.target(key)) and scene.stamp == stamp:
-                touch = Touch(target.rect.cx, target.rect.cy, at)
-                self._gestures.begin(scene, touch)
-                if self._gestures.end(scene, touch):
+                touch = Touch(*spot or (target.rect.cx, target.rect.cy), at)
+                if not self._gestures.is_double(scene, touch):
                     self._tap(target, touch)
 
         self._in_turn(partial(tap, self._clock()))
@@ -115,20 +122,18 @@ class Viewer:
         pictures = self.game.camera.pictures if self.role.is_box else 0
         return self._loop.revision, self.nav.revision, self.size, self._touched, pictures
 
-    def _show_notices(self) -> None:
-        if self.role.is_box and (notices := self._notices.take(_NOTICES_AT_ONCE)):
-            self.nav.push(Dialog(self.nav, _("Please note"), "\n".join(notices)))
-
     def _draw(self) -> Scene:
         stack = [self.nav.root(), *self.nav.pages]
-        canvas = Canvas(*self.size, self._touched)
+        self.animations.due = inf
+        canvas = Canvas(*self.size, self._touched, self.animations)
         next(page for page in reversed(stack) if not page.floats).draw(canvas)
         if stack[-1].floats:
             canvas.targets.clear()
             canvas.layer(())
             canvas.box(canvas.rect, theme.SHADE, 0)
             stack[-1].draw(canvas)
-        return canvas.scene(self.stamp)
+        self._loop.changes_at(self.animations.due)
+        return canvas.scene(self.stamp, self.nav.page)
 
     def _in_turn(self, job: Job) -> None:
         """Input waits for a change that is being saved, and so meets the situation that follows from it."""
@@ -150,9 +155,10 @@ class Viewer:
             self._tap(target, touch)
 
     def _tap(self, target: Target, touch: Touch) -> None:
+        scene = self.scene()
         self._act(target.act)
         moved = self._table.saving or self.game.throw.pressed
-        self._gestures.tapped(target, touch, moved=moved and target.key not in _REPEATABLE)
+        self._gestures.tapped(scene, target, touch, moved=moved and target.key not in _REPEATABLE)
 
     def _act(self, act: Job) -> None:
         self.game.message = None

@@ -8,6 +8,7 @@ from companion.ui import routes
 from companion.ui.navigation import Navigator
 from companion.ui.pages.game import prompts
 from companion.ui.pages.game.news_line import SEPARATOR, news_line
+from companion.ui.pages.game.selection import first_selection
 from companion.ui.pages.game.undo import UndoButtons
 from companion.ui.pages.game.view import GameView
 from companion.ui.scene import fonts, theme
@@ -42,7 +43,7 @@ class Bar:
         if c.upright:
             name, first = first.split_top(16)
             c.text(name, who, Font.SMALL, theme.GO, bold=True, cut=True)
-            c.text(first, what, Font.BODY, bold=True)
+            c.text(first, what, Font.BODY, bold=True, cut=True)
         else:
             room = max(80, first.w - fonts.width(what, Font.LEAD, True) - 10)
             width = c.text(first._replace(w=room), who, Font.LEAD, theme.GO, bold=True, cut=True)
@@ -56,7 +57,7 @@ class Bar:
             second = second._replace(w=second.w - 112 * self._undo.can_redo)
             c.paragraph(
                 second._replace(h=28),
-                _latest(text, 1.8 * second.w, Font.FINE),
+                _latest(text, 1.8 * second.w, Font.CAPTION),
                 Font.SMALL,
                 colour,
                 middle=True,
@@ -90,7 +91,7 @@ def _second_line(view: GameView, previewed: Move | None) -> tuple[str, str]:
         return _("At least one of these dice has not been thrown again."), theme.WARN
     if game.awaited and (problem := throw.problem):
         return troubles.advice(problem), theme.WARN
-    if die:
+    if die and not (view.table.news.kind == "undone" and view.selection == first_selection(game, view.seat)):
         parts = [f"{words.colour_name(die)} {game.dice.number(die)}"]
         if view.selection.joker:
             parts.append(_("as another number, by joker"))

@@ -4,11 +4,11 @@ from functools import partial
 
 from companion.rules import Throw
 from companion.rules.outlook import turn_of
-from companion.table.changes import Redo, Uncorrect, Undo
-from companion.table.revisions import UndoPlan, last_choice, plan_undo
+from companion.table.going_back import Redo, Uncorrect, Undo
 from companion.table.role import Role
 from companion.table.table import Table
 from companion.table.timeline import Timeline
+from companion.table.undo import UndoPlan, last_choice, plan_undo
 from companion.text import words
 from companion.text.i18n import _
 from companion.ui.navigation import Navigator
@@ -111,4 +111,4 @@ def _button(c: Canvas, key: str, rect: Rect, verb: str, move: str, act: Act | No
     sign, word = top.split_left(16, Gap.TIGHT)
     c.icon(sign.cx, sign.cy, key, IconSize.SMALL, ink)
     c.text(word, verb, Font.SMALL, ink, bold=True)
-    c.text(below, move, Font.FINE, ink, cut=True)
+    c.text(below, move, Font.CAPTION, ink, cut=True)
