@@ -24,7 +24,7 @@ _SHEET_FIELDS: dict[Part, tuple[str, ...]] = {
 }
 _SECOND = 0.35  # a second reason must weigh this share of the first
 _SPOILT = ("skips less", "keeps bonus")  # what the other run gives up for good is told first
-_VAGUE = ("nearer", "leaves bonus", "more points", "builds area")  # and these only if there is nothing else
+_VAGUE = ("nearer", "leaves bonus", "more points", "builds area", "leaves field")  # and these if nothing else
 
 
 def compare(game: Game, moves: Sequence[Move], other_moves: Sequence[Move]) -> Comparison:

@@ -21,6 +21,7 @@ Kind = Literal[
     "more entries", "more matches", "weakest area", "more points",
     "skips less", "keeps bonus", "keeps pink field", "keeps grey field",
     "within reach", "tinted", "nearer", "fuller row", "likelier blue", "leaves bonus", "builds area",
+    "leaves field",
 ]  # fmt: skip
 _ACTIONS: tuple[Action, ...] = ("reroll", "joker", "extra")
 _NEAR = 3  # entries to a bonus
@@ -93,6 +94,9 @@ def advantages(run: Run, other: Run) -> list[Advantage]:
             found.append(Advantage("more points", area, own, others))
         if (own := len(run.sheet.marks(area))) > (others := len(other.sheet.marks(area))):
             found.append(Advantage("builds area", area, own, others))
+    if upcoming(run.end):
+        left = (mark for mark in (*other.sheet.yellow, *other.sheet.turquoise) if mark not in run.sheet.marks(mark.area))
+        found += [Advantage("leaves field", mark.area, marks=(mark,)) for mark in left]
     return found
 
 

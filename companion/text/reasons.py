@@ -62,7 +62,7 @@ def _sentence(subject: str, reasons: Sequence[Advantage], lead: int) -> str:
     clauses = _clauses(reasons)
     if lead >= _NOTABLE and not any(r.kind == "more points" and r.own - r.other == lead for r in reasons):
         clauses.append(_("scores {points} points more").format(points=lead))
-    *first, last = clauses or [_("comes to much the same")]
+    *first, last = clauses or [_("has no single clear advantage")]
     said = f"{subject} " + (
         _("{one}, and {other}").format(one=", ".join(first), other=last) if first else last
     )
@@ -155,6 +155,8 @@ def _template(reason: Advantage) -> str:
             return _("lets {own} of 36 throws fit Blue instead of {other}")
         case "builds area":
             return _("gets {area} to {own} entries instead of {other}")
+        case "leaves field":
+            return _("leaves {needed} free for later")
     assert_never(reason.kind)
 
 

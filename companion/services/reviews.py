@@ -1,0 +1,170 @@
+"""Reviews of finished games, on a thread of their own, so that no hint or computer's move waits for one."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from companion import coach
+from companion.coach import Mistake, Review
+from companion.rules import Game, Move, Record
+from companion.runtime.errors import BadInput
+from companion.runtime.event_loop import EventLoop
+from companion.runtime.worker import Worker
+from companion.storage import grades, metadata, statistics
+from companion.storage.grades import Grade, GradeBook
+from companion.storage.statistics import Result
+from companion.storage.store import GameStore, NoSuchGame
+from companion.table.changes import MarkReviewed
+from companion.table.role import BOX
+from companion.table.table import Table
+from companion.table.timeline import Timeline
+
+PRACTICE_GAMES = 5
+_MISTAKES_KEPT = 2  # of each game
+_PROGRESS_STEPS = 20
+
+
+class _Stopped(Exception):
+    """Nobody waits for this review any more."""
+
+
+class Task:
+    """Some reviewing that a page has asked for. `progress` is 0-1, and `fault` says why it failed."""
+
+    def __init__(self) -> None:
+        self.progress = 0.0
+        self.fault: str | None = None
+        self.cancelled = False
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+
+class Exercise(NamedTuple):
+    """A mistake to try again: the move at `event` in a finished game, which cost `lost` points."""
+
+    timeline: Timeline
+    event: int
+    lost: float
+
+    @property
+    def game(self) -> Game:
+        return self.timeline.states[self.event]
+
+    @property
+    def made(self) -> Move:
+        move = self.timeline.events[self.event]
+        assert isinstance(move, Move)
+        return move
+
+
+class Reviews:
+    """The coach's work on finished games. Each review leaves its grade in the grade book."""
+
+    def __init__(self, data: Path, table: Table, store: GameStore, loop: EventLoop) -> None:
+        self._table, self._store, self._loop = table, store, loop
+        self._book = GradeBook(data)
+        self._worker = Worker(loop, "reviews")
+        self._closing = False
+
+    def may_show(self, timeline: Timeline) -> bool:
+        """Tell whether a game is over for good. After an undo on the table, its review would be a hint."""
+        resumed = self._table.holds(timeline.id) and not self._table.playing.game.over
+        return timeline.game.over and not resumed
+
+    def note_shown(self, timeline: Timeline) -> None:
+        """Remember that the coach's moves in a game are known. Only the one on the table can go on again."""
+
+        def mark() -> None:
+            if self._table.holds(timeline.id) and not metadata.reviewed(self._table.playing.record):
+                self._table.submit(BOX, MarkReviewed())
+
+        self._table.when_saved(mark)
+
+    def review(self, record: Record, seat: int, then: Callable[[Review], object]) -> Task:
+        """Have one seat's game reviewed."""
+        task = Task()
+
+        def advance(done: int, total: int) -> None:
+            if done % max(1, total // _PROGRESS_STEPS) == 0:
+                self._loop.post(partial(setattr, task, "progress", done / total))
+
+        self._worker.do(partial(self._review, task, record, seat, advance), then, partial(_failed, task))
+        return task
+
+    def average(self, timeline: Timeline, seat: int) -> float | None:
+        """Return the mean of a player's other games of this size. It reads them all, so use a worker."""
+        names = timeline.game.setup.players
+        others = (game for game in self._store.games(True) if game.id != timeline.id)
+        return statistics.average(others, names[seat - 1], len(names))
+
+    def grade(self, result: Result) -> Grade | None:
+        """Return a result's grade, if it has one yet."""
+        grade = self._book.get(result.game.id, result.seat)
+        return grade if grade and sum(grade.points) == result.total else None
+
+    def catch_up(self, results: Sequence[Result]) -> Task:
+        """Have those results graded that are not, or whose game has changed; the last one first."""
+        task, waiting = Task(), list(results)
+
+        def go_on(_graded: object = None) -> None:
+            task.progress = 1 - len(waiting) / max(1, len(results))
+            if waiting and not task.cancelled:  # one at a time, so that another screen's review gets its turn
+                self._worker.do(partial(self._regrade, task, waiting.pop()), go_on, partial(_failed, task))
+
+        go_on()
+        return task
+
+    def exercises(self, results: Sequence[Result]) -> list[Exercise]:
+        """Return the worst decisions of the last graded games, the costliest first. Use a worker."""
+        found = []
+        for result in results[-PRACTICE_GAMES:]:
+            grade, record = self.grade(result), self._stored(result)
+            if grade and record and grade.checksum == grades.checksum(record):
+                timeline = Timeline.of(record)
+                found += [Exercise(timeline, event, lost) for event, lost in grade.mistakes]
+        return sorted(found, key=lambda exercise: -exercise.lost)
+
+    def retry(self, exercise: Exercise, move: Move, then: Callable[[Mistake], object]) -> Task:
+        """Have another move in an exercise judged."""
+        task = Task()
+        job = partial(coach.retry, exercise.game, exercise.made, exercise.lost, move)
+        self._worker.do(job, then, partial(_failed, task))
+        return task
+
+    def close(self) -> None:
+        self._closing = True
+        self._worker.close(timeout=0.5)
+
+    def _stored(self, result: Result) -> Record | None:
+        try:
+            return self._store.load(result.game.id)
+        except NoSuchGame:  # deleted meanwhile
+            return None
+
+    def _regrade(self, task: Task, result: Result) -> None:
+        record, known = self._stored(result), self._book.get(result.game.id, result.seat)
+        if record and not (known and known.checksum == grades.checksum(record)):
+            self._review(task, record, result.seat, lambda done, total: None)
+
+    def _review(self, task: Task, record: Record, seat: int, advance: Callable[[int, int], None]) -> Review:
+        def report(done: int, total: int) -> None:
+            if task.cancelled or self._closing:
+                raise _Stopped
+            advance(done, total)
+
+        review, sheet = coach.review(record, seat, report), record.game().sheet(seat)
+        if review.finished:
+            points = (*sheet.scores, sheet.total - sum(sheet.scores))
+            mistakes = tuple((mistake.event, mistake.lost) for mistake in review.mistakes[:_MISTAKES_KEPT])
+            grade = Grade(grades.checksum(record), review.accuracy, points, mistakes)
+            self._book.put(metadata.game_id(record), seat, grade)
+        return review
+
+
+def _failed(task: Task, error: Exception) -> None:
+    if not isinstance(error, _Stopped):
+        task.fault = str(error)
+        if not isinstance(error, BadInput):
+            raise error
