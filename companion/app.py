@@ -22,6 +22,7 @@ from companion.services.hints import Hints
 from companion.services.live_settings import LiveSettings
 from companion.services.notices import Notices
 from companion.services.power import Power
+from companion.services.reviews import Reviews
 from companion.storage.store import GameStore
 from companion.table.table import Table
 from companion.table.throw.entry import ThrowEntry
@@ -57,6 +58,7 @@ class App:
             data, self.camera, self.profile_file, self.settings, self.worker, self.notices
         )
         self.hints = Hints(self.table, self.coach_worker)
+        self.reviews = Reviews(data, self.table, self.store, self.loop)
         self.computer = ComputerPlayer(self.table, self.loop, self.coach_worker, Random(seed))
         self.phones: PhoneService | None = None  # see `viewers.admit_phones`
 
@@ -89,6 +91,7 @@ class App:
         self.camera.stop()
         self.button.close()
         self.coach_worker.close(timeout=0.5)
+        self.reviews.close()
         self.table.close()
         self.worker.close()
         self.store.close()

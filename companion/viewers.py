@@ -29,7 +29,8 @@ from companion.ui.pages.game.result import ResultPage
 from companion.ui.pages.game.view import GameView
 from companion.ui.pages.phones.page import PhonesPage
 from companion.ui.pages.phones.seats import SeatsPage
-from companion.ui.pages.review import ReviewPage
+from companion.ui.pages.review.page import ReviewPage
+from companion.ui.pages.review.practice import PracticePage
 from companion.ui.pages.rules.page import RulesPage
 from companion.ui.pages.set_up import SetUpPage
 from companion.ui.pages.start.home import HomePage
@@ -127,11 +128,13 @@ class _Pages:
             case routes.Games():
                 return HistoryPage(nav, table, role, app.store, app.worker)
             case routes.Stepper(record):
-                return StepperPage(nav, table, record)
+                return StepperPage(nav, app.reviews, record)
             case routes.Review(record, seat):
-                return ReviewPage(nav, table, role, app.loop, app.coach_worker, record, seat)
+                return ReviewPage(nav, role, app.reviews, app.worker, record, seat)
+            case routes.Practice(exercises, index):
+                return PracticePage(nav, app.reviews, self.view, exercises, index)
             case routes.Bests():
-                return BestsPage(nav, table, app.store, app.worker)
+                return BestsPage(nav, table, app.store, app.reviews, app.worker)
             case routes.Fairness():
                 return FairnessPage(nav, app.store, app.worker)
             case routes.SetUp():

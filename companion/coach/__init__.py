@@ -5,6 +5,7 @@ Pure functions of the engine's states, safe on any thread. The first call loads 
 
 from companion.coach.advice import (
     AS_GOOD,
+    COACH_POINTS,
     LEVELS,
     MARGIN,
     Comparison,
@@ -21,6 +22,6 @@ from companion.coach.opponent import choose
 from companion.coach.reviewing import retry, review
 
 __all__ = [
-    "AS_GOOD", "LEVELS", "MARGIN", "Comparison", "Decision", "Forecast", "Highlight", "Hint", "Level", "Mistake",
-    "Review", "choose", "hints", "retry", "review",
+    "AS_GOOD", "COACH_POINTS", "LEVELS", "MARGIN", "Comparison", "Decision", "Forecast", "Highlight", "Hint",
+    "Level", "Mistake", "Review", "choose", "hints", "retry", "review",
 ]  # fmt: skip

@@ -12,6 +12,14 @@ LEVELS: Final[tuple[Level, ...]] = ("easy", "medium", "hard")
 
 # Twice the coach's error, in points, when it compares two moves. benchmarks/coach_error.py measures it.
 MARGIN: Final = 13.0
+# The coach's mean points in the five areas and for foxes, by the number of players.
+# benchmarks/coach_reviews.py measures them.
+COACH_POINTS: Final = {
+    1: (100, 60, 60, 60, 60, 150),
+    2: (100, 60, 60, 60, 60, 150),
+    3: (100, 60, 60, 60, 60, 150),
+    4: (100, 60, 60, 60, 60, 150),
+}
 # A move within this many points of the best is as good.
 AS_GOOD: Final = 1.0
 

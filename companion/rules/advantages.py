@@ -95,7 +95,11 @@ def advantages(run: Run, other: Run) -> list[Advantage]:
         if (own := len(run.sheet.marks(area))) > (others := len(other.sheet.marks(area))):
             found.append(Advantage("builds area", area, own, others))
     if upcoming(run.end):
-        left = (mark for mark in (*other.sheet.yellow, *other.sheet.turquoise) if mark not in run.sheet.marks(mark.area))
+        left = (
+            mark
+            for mark in (*other.sheet.yellow, *other.sheet.turquoise)
+            if mark not in run.sheet.marks(mark.area)
+        )
         found += [Advantage("leaves field", mark.area, marks=(mark,)) for mark in left]
     return found
 

@@ -1,10 +1,18 @@
 """How a game or a move went, in the words that the review's page and its command share."""
 
-from companion.rules import printed
+from companion.rules import Game, printed
 from companion.rules.advantages import Run
 from companion.rules.sheet import rank_of
-from companion.text.i18n import _, ngettext
+from companion.text.i18n import N_, _, ngettext
 from companion.text.words import rank_name
+
+# By the accuracy at which each starts. The easy computer has about 70, and the medium one about 82.
+_GRADES = {95: N_("Masterly"), 88: N_("Strong"), 78: N_("Solid"), 65: N_("Promising"), 0: N_("A start")}
+
+
+def grade(accuracy: int) -> str:
+    """Put an accuracy into a word."""
+    return _(next(word for least, word in _GRADES.items() if accuracy >= least))
 
 
 def signed(points: float) -> str:
@@ -27,6 +35,19 @@ def next_rank(total: int) -> str:
     missing = printed.RANKS[rank] - total
     text = ngettext("{count} point short of “{rank}”", "{count} points short of “{rank}”", missing)
     return text.format(count=missing, rank=rank_name(rank))
+
+
+def standing(game: Game, seat: int) -> str:
+    """Say how far a seat ended from the best of the others."""
+    others = max(game.sheet(other).total for other in game.setup.seats if other != seat)
+    gap = abs(game.sheet(seat).total - others)
+    if not gap:
+        return _("Level on points at the top")
+    if seat in game.winners:
+        return ngettext("Won by {count} point", "Won by {count} points", gap).format(count=gap)
+    return ngettext("{count} point behind the winner", "{count} points behind the winner", gap).format(
+        count=gap
+    )
 
 
 def against_average(total: int, average: float | None) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from companion.rules import Record
+from companion.services.reviews import Exercise
 
 # A seat's phone is connected, or not just now, or has been gone so long that another may take over.
 Presence = Literal["here", "away", "gone"]
@@ -71,6 +72,14 @@ class Review:
     seat: int | None = None
 
 
+@dataclass(frozen=True)
+class Practice:
+    """Some mistakes to try again, from one of them on."""
+
+    exercises: tuple[Exercise, ...]
+    index: int = 0
+
+
 class Bests:
     """The players' best games."""
 
@@ -106,5 +115,5 @@ class Seats:
 
 Route = (
     Welcome | Menu | NewGame | Players | Log | Correction | Camera | Rules | Games | Stepper | Review | Bests
-    | Fairness | SetUp | Settings | Doctor | Phones | Seats | EntryCorrection
+    | Fairness | SetUp | Settings | Doctor | Phones | Seats | EntryCorrection | Practice
 )  # fmt: skip

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from companion.coach import review
 from companion.coach.playing import at_level, at_random, play_game
 from companion.rules import Setup
 
@@ -17,6 +18,11 @@ TABLES = [
 @cache
 def played(level, number=1, setup=SOLO):
     return play_game(setup, at_random if level == "random" else at_level(level), 99, number)
+
+
+@cache
+def reviewed(level, number=1, setup=SOLO, seat=1):
+    return review(played(level, number, setup).record, seat)
 
 
 def decisions(record):

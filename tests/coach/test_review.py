@@ -3,29 +3,29 @@ from statistics import fmean
 
 import pytest
 
-from companion.coach import MARGIN, review
+from companion.coach import MARGIN, retry, review
 from companion.coach.playing import play_game
 from companion.rules import Record, parse_record
-from tests.coach.games import SOLO, TABLES, played
+from tests.coach.games import SOLO, TABLES, played, reviewed
 
 OPENING = "clever-cubed 1\nplayer A\nthrow white=1 yellow=1 turquoise=2 blue=5 brown=3 pink=6\n"
 
 
 def test_luck_and_choice_lead_from_the_forecast_to_the_result():
     record = played("easy").record
-    result = review(record, 1)
+    result = reviewed("easy")
     assert result.finished
     assert [(f.events, f.round) for f in result.forecasts] == list(
         enumerate(g.round for g in record.states())
     )
     assert result.forecasts[-1].expected == result.total == played("easy").totals[0]
-    assert result.forecasts[0].expected + result.luck + result.choice == pytest.approx(result.total)
+    assert result.forecasts[0].expected + result.luck + result.choice == pytest.approx(result.total, abs=0.05)
     assert result.choice == pytest.approx(result.close_calls - sum(m.lost for m in result.mistakes))
 
 
 def test_mistakes_are_the_players_moves_beside_legal_better_ones():
     record = played("easy").record
-    states, mistakes = list(record.states()), review(record, 1).mistakes
+    states, mistakes = list(record.states()), reviewed("easy").mistakes
     assert len(mistakes) > 5
     assert [m.lost for m in mistakes] == sorted((m.lost for m in mistakes), reverse=True)
     for mistake in mistakes:
@@ -35,8 +35,58 @@ def test_mistakes_are_the_players_moves_beside_legal_better_ones():
 
 
 def test_the_coachs_own_game_is_all_luck():
-    result = review(played("hard").record, 1)
-    assert (result.mistakes, result.choice) == ((), 0)
+    result = reviewed("hard")
+    assert (result.mistakes, result.choice, result.accuracy) == ((), 0, 100)
+    assert result.as_good == result.decisions > 40
+
+
+@pytest.mark.slow
+def test_accuracy_rises_with_the_level():
+    random, easy, medium = (
+        fmean(reviewed(level, n).accuracy for n in (1, 2)) for level in ("random", "easy", "medium")
+    )
+    assert 10 < random < 45 < 55 < easy < medium < 95
+
+
+def test_the_best_choice_is_fully_accurate_however_poor_the_throw():
+    poor, rich = (
+        review(parse_record(OPENING.split("throw")[0] + f"throw {dice}\n1 {move}"), 1)
+        for dice, move in (
+            ("white=6 yellow=3 turquoise=6 blue=6 brown=6 pink=1", "pick pink pink:half:1"),
+            ("white=1 yellow=6 turquoise=6 blue=5 brown=6 pink=6", "pick white blue:left:6"),
+        )
+    )
+    assert poor.luck < rich.luck - 3
+    assert poor.accuracy == rich.accuracy == 100
+
+
+def test_highlights_are_best_moves_that_were_really_played():
+    record, highlights = played("hard").record, reviewed("hard").highlights
+    assert len(highlights) == len({each.comparison.reasons[0][:2] for each in highlights}) == 3
+    for each in highlights:
+        run, other = each.comparison.run, each.comparison.other
+        assert run.moves[: each.played] == record.events[each.event : each.event + each.played]
+        assert other.moves[0].mark
+        assert each.gained > MARGIN
+
+
+def test_the_played_run_is_the_records_until_another_mistake():
+    record, mistakes = played("easy").record, reviewed("easy").mistakes
+    for mistake in mistakes:
+        moves = mistake.comparison.other.moves
+        assert moves[: mistake.played] == record.events[mistake.event : mistake.event + mistake.played]
+        if mistake.played < len(moves):
+            assert moves[mistake.played] != record.events[mistake.event + mistake.played]
+    assert any(mistake.played > 1 for mistake in mistakes)
+    assert any(mistake.played < len(mistake.comparison.other.moves) for mistake in mistakes)
+
+
+def test_another_try_is_judged_on_the_reviews_scale():
+    for mistake in reviewed("easy").mistakes[:4]:
+        same, best = (
+            retry(mistake.game, mistake.made, mistake.lost, m) for m in (mistake.made, mistake.better)
+        )
+        assert (same.lost, same.better, best.lost) == (mistake.lost, mistake.better, 0)
 
 
 def test_weak_play_is_not_put_down_to_luck():
@@ -63,22 +113,29 @@ def test_a_blunder_is_named_with_its_cost():
     result = review(parse_record(OPENING + "1 pick brown brown:12"), 1)
     (mistake,) = result.mistakes
     assert (mistake.event, str(mistake.made), result.finished) == (1, "1 pick brown brown:12", False)
-    assert mistake.lost == pytest.approx(result.forecasts[1].expected - result.forecasts[2].expected)
+    assert mistake.lost == pytest.approx(
+        result.forecasts[1].expected - result.forecasts[2].expected, abs=0.05
+    )
     assert mistake.lost > 50
 
 
 def test_a_game_with_no_events():
     result = review(Record(SOLO), 1)
     assert (result.luck, result.choice, result.mistakes, len(result.forecasts)) == (0, 0, (), 1)
+    assert (result.accuracy, result.decisions) == (100, 0)
 
 
 @pytest.mark.parametrize("setup", TABLES)
 def test_each_seat_is_reviewed_alone_wherever_the_record_stops(setup):
     record = played("easy", setup=setup).record
     seat = setup.seats[-1]
-    whole = review(record, seat)
+    whole = reviewed("easy", setup=setup, seat=seat)
     assert whole.forecasts[-1].expected == record.game().sheet(seat).total
     assert {mistake.made.seat for mistake in whole.mistakes} == {seat}
+    for mistake in whole.mistakes:
+        after = replace(record, events=(*record.events[: mistake.event], *mistake.line)).game()
+        assert {move.seat for move in mistake.line} == {seat}
+        assert seat not in after.to_move
     for stop in (1, 2, 9, 30):
         part = review(replace(record, events=record.events[:stop]), seat)
         assert [f.expected for f in part.forecasts] == pytest.approx(

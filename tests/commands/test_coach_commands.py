@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 import termios
@@ -12,7 +13,7 @@ import pytest
 
 from companion.cli import main
 from companion.coach import MARGIN
-from companion.rules import Record, Setup
+from companion.rules import Record, Setup, parse_event
 from companion.storage import metadata
 from companion.storage.record_files import load_record
 from tests.coach.games import SOLO, TABLES, played
@@ -106,6 +107,14 @@ def test_review_as_json_covers_every_seat(capsys, tmp_path):
         for mistake in player["mistakes"]:
             assert mistake["made"] == str(record.events[mistake["event"] - 1])
             assert mistake["lost"] >= result["margin"] == MARGIN
+            assert mistake["line"][0] == mistake["better"]
+            line = tuple(map(parse_event, mistake["line"]))
+            after = replace(record, events=(*record.events[: mistake["event"] - 1], *line)).game()
+            assert {move.seat for move in line} == {player["seat"]} != set(after.to_move)
+            assert re.fullmatch(r"[A-Z][^.{}]+\.", mistake["why"])
+        assert 40 < player["accuracy"] < 90
+        assert {"seat", "name", "total", "luck", "choice", "forecast", "mistakes"} < player.keys()
+        assert {"event", "round", "made", "better", "lost"} < player["mistakes"][0].keys()
 
 
 def test_review_in_words(capsys, tmp_path):
@@ -113,7 +122,9 @@ def test_review_in_words(capsys, tmp_path):
     assert main(["review", saved(tmp_path, record)]) == 0
     out = capsys.readouterr().out
     assert out.startswith(f"[b]Zoë'骰: {played('easy').totals[0]} points\n")
-    assert out.count("    played  ") == out.count("    better  ") == 5
+    assert out.splitlines()[1].startswith("  Accuracy ")
+    assert out.count("    better  ") == 5
+    assert out.count("    played  ") == out.count("    why  ") == 5 + out.count("well played")
     (axis,) = (line for line in out.splitlines() if line.startswith("  round +"))
     assert axis.replace("-", "").endswith("+123456")
     assert out.count("*") == 60

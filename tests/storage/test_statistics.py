@@ -10,10 +10,10 @@ from companion.storage import statistics
 from companion.storage.summary import Summary
 
 
-def played(winners=(1,), hints=(), computer=(), over=True, name="", **totals):
+def played(winners=(1,), hints=(), computer=(), over=True, name="", date="", **totals):
     players = tuple(totals)
     return Summary(
-        name, "", players, tuple(totals.values()), winners, 6, 6, over, hints, False, computer, 7, "free"
+        name, date, players, tuple(totals.values()), winners, 6, 6, over, hints, False, computer, 7, "free"
     )
 
 
@@ -31,17 +31,67 @@ def test_solo_and_group_games_are_summed_apart():
             played(Ann=200),
         ]
     )
-    assert (ann.name, *ann.solo[:4]) == ("Ann", 2, 0, 1, 250)
-    assert (ann.solo.best.total, ann.solo.best.hints, ann.solo.best_unaided.total) == (300, True, 200)
-    assert [result.total for result in ann.solo.recent] == [200, 300]
-    assert (*ann.group[:4], ann.group.best.total) == (2, 1, 0, 125, 150)
-    assert (bo.name, bo.solo, bo.group.wins) == ("Bo", None, 1)
+    solo, two = ann.results[1], ann.results[2]
+    assert (ann.name, len(solo.every), solo.wins, solo.hinted, solo.mean) == ("Ann", 2, 0, 1, 250)
+    assert (solo.best.total, solo.best.hints, solo.best_unaided.total) == (300, True, 200)
+    assert [result.total for result in solo.recent] == [200, 300]
+    assert (len(two.every), two.wins, two.hinted, two.mean, two.best.total) == (2, 1, 0, 125, 150)
+    assert (bo.name, list(bo.results), bo.results[2].wins) == ("Bo", [2], 1)
+
+
+def test_each_number_of_players_has_its_own_results():
+    games = [
+        played(Ann=120, B=1, C=1, D=1),
+        played(Ann=160, B=1, C=1),
+        played(Ann=200, B=1),
+        played(Ann=220, B=1),
+    ]
+    ann = statistics.player_stats(games)[0]
+    assert {players: own.mean for players, own in ann.results.items()} == {4: 120, 3: 160, 2: 210}
+    assert [statistics.average(games, "ANN", players) for players in (1, 2, 3)] == [None, 210, 160]
+
+
+@pytest.mark.parametrize(
+    ("latest", "earlier"), [("Maria", "maria"), ("Zoë", "ZOE\u0308"), ("Groß", "GROSS"), ("A B", "a\xa0 b")]
+)
+def test_spellings_of_a_name_are_one_person(latest, earlier):
+    (one,) = statistics.player_stats([played(**{latest: 300}), played(**{earlier: 100})])
+    assert (one.name, one.results[1].mean) == (latest, 200)
+
+
+def test_other_names_are_other_people():
+    assert len(statistics.player_stats([played(Zoë=1), played(Zoe=1), played(Zoey=1)])) == 3
+
+
+def test_imports_take_their_place_by_date_and_undated_ones_come_first():
+    imported = [*[played(Old=1), played(Ann=100)] * 30, played(Ann=200, date="2020-01-01T10:00:00")]
+    ann, old = statistics.player_stats([*imported, played(Ann=300, date="2026-01-01T20:00:00+01:00")])
+    assert (ann.name, old.name) == ("Ann", "Old")
+    assert [result.total for result in ann.results[1].recent[-3:]] == [100, 200, 300]
+
+
+def test_head_to_head_counts_who_was_ahead_of_whom():
+    ann, *_ = statistics.player_stats(
+        [
+            played(Ann=100, Bo=90, Cy=200, winners=(3,)),
+            played(bo=150, ann=150, Robot=1, winners=(2,), computer=(3,)),  # won by the best area
+            played(Ann=80, Bo=80, Cy=200, winners=(3,)),
+            played(Ann=50, Bo=100, Di=10, winners=(2,)),
+            played(Ann=999, Bo=1),
+        ]
+    )
+    assert statistics.head_to_head(ann.results[3]) == [
+        ("Bo", 2, 1, 1, -10),
+        ("Cy", 0, 0, 2, -110),
+        ("Di", 1, 0, 0, 40),
+    ]
 
 
 def test_the_trend_is_of_the_recent_games():
     games = [played(Ann=300 - 5 * age) for age in range(20)] + [played(Ann=450)] * 10
-    assert statistics.player_stats(games)[0].solo.trend == pytest.approx(5)
-    assert statistics.player_stats(games[:5])[0].solo.trend is None
+    totals = [result.total for result in statistics.player_stats(games)[0].results[1].recent]
+    assert statistics.trend(totals) == pytest.approx(5)
+    assert statistics.trend(totals[:5]) is None
 
 
 def test_the_best_solo_games():

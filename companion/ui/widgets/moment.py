@@ -20,8 +20,13 @@ def lay_out(c: Canvas, back: Act, panel_height: float) -> tuple[Rect, Rect, Rect
     if c.upright:
         panel, sheet = room.split_bottom(panel_height, Gap.TIGHT)
     else:
-        panel, sheet = room.split_right(min(270, 210 + (c.rect.w - 800) * 0.6), Gap.TIGHT)
+        panel, sheet = room.split_right(panel_width(c), Gap.TIGHT)
     return bar, sheet, panel
+
+
+def panel_width(c: Canvas) -> float:
+    """Return how wide the panel beside the sheet is, on a lying screen."""
+    return min(270, 210 + (c.rect.w - 800) * 0.6)
 
 
 def draw_seats(

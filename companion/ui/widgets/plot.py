@@ -1,4 +1,4 @@
-"""A line chart."""
+"""A line chart, and a bar."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -26,8 +26,12 @@ def draw_plot(
     ticks: Sequence[tuple[float, str]],
     *,
     from_zero: bool = True,
+    most: int | None = None,
 ) -> Callable[[float, float], tuple[float, float]]:
-    """Draw lines over a grid, and return where a point lies. `ticks` label places along the bottom."""
+    """Draw lines over a grid, and return where a point lies. `ticks` label places along the bottom.
+
+    The grid ends at `most`, if the values have such a limit.
+    """
     c.box(rect, theme.CARD, Control.RADIUS)
     points = [point for line in series for point in line.points]
     if not points:
@@ -38,7 +42,9 @@ def draw_plot(
     step = next(
         s for s in (5, 10, 25, 50, 100, 200, 500) if (max(ys) - least) / s <= max(2, field.h / 40) or s == 500
     )
-    low, high = int(least // step), int(max(ys) // step) + 1
+    high = int(max(ys) // step) + 1
+    high = min(high, -(-most // step)) if most else high
+    low = min(int(least // step), high - 1)
 
     def place(x: float, y: float) -> tuple[float, float]:
         across = (x - min(xs)) / (max(xs) - min(xs)) if max(xs) > min(xs) else 0.5
@@ -56,3 +62,10 @@ def draw_plot(
         for x, y in placed if line.sign else ():
             c.icon(x, y, line.sign or "", IconSize.TINY, line.colour)
     return place
+
+
+def draw_bar(c: Canvas, rect: Rect, share: float, colour: str) -> None:
+    """Draw a bar that is filled to a share, 0-1."""
+    c.box(rect, theme.RAISED, rect.h / 2)
+    if share > 0:
+        c.box(rect._replace(w=max(rect.h, rect.w * share)), colour, rect.h / 2)

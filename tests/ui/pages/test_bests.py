@@ -4,7 +4,6 @@ import pytest
 
 from companion.demo.gallery.afterwards import store
 from companion.rules import Throw
-from companion.storage.statistics import Result, Results
 from companion.table.timeline import Timeline
 from companion.ui.pages.archive.bests import trend_text
 from tests.ui.reading import keys, phone, shown
@@ -27,7 +26,7 @@ def test_the_best_with_hints_is_marked_and_the_best_without_is_beside_it(stage):
 def test_a_watching_phone_reaches_every_person_but_no_computer(stage):
     record = store(stage, 0, 4, computer="4=easy")
     others = replace(record.setup, players=("A", "B", "C", "D"))
-    stage.app.store.save(replace(record, setup=others, facts={"id": "other"}))
+    stage.app.store.save(replace(record, setup=others, facts={"id": "other", "date": "2026-01-01"}))
     watcher = phone(stage)
     watcher.tap("menu", "bests")
     names = []
@@ -52,8 +51,7 @@ def test_a_watching_phone_reaches_every_person_but_no_computer(stage):
     ],
 )
 def test_only_a_trend_beyond_the_swing_of_luck_is_called_one(totals, said):
-    recent = tuple(Result(total, False, False, "A", None) for total in totals)
-    assert said in trend_text(Results(len(totals), 0, 0, 0, recent[0], None, recent))
+    assert said in trend_text(totals)
 
 
 def test_fair_dice_count_real_throws_only(stage):

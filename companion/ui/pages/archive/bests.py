@@ -1,32 +1,44 @@
-"""Each player's best games and trend, and the best solo games of all."""
+"""Each person's bests, progress and head-to-head, and the best solo games of all."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from companion.runtime.worker import Worker
+from companion.services.reviews import PRACTICE_GAMES, Exercise, Reviews, Task
 from companion.storage import statistics
-from companion.storage.statistics import PlayerStats, Result, Results
+from companion.storage.statistics import HeadToHead, PlayerStats, Result, Results
 from companion.storage.store import GameStore
 from companion.table.table import Table
 from companion.text.i18n import _, ngettext
+from companion.ui import routes
 from companion.ui.navigation import Navigator, Page
-from companion.ui.pages.archive import listing
+from companion.ui.pages.archive import listing, progress
+from companion.ui.pages.archive.rivals import draw_rivals
+from companion.ui.pages.archive.trend import draw_trend
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Act, Canvas
 from companion.ui.scene.scale import Control, Font, Gap, IconSize
 from companion.ui.scene.shapes import Rect
 from companion.ui.widgets.controls import button, choice, empty_page, heading_with_tabs, plate
-from companion.ui.widgets.plot import Series, draw_plot
 
 
 class BestsPage(Page):
-    """The players' results and the solo top ten. `people` is None until they are counted."""
+    """The people's results and the solo top ten. `people` is None until they are counted.
 
-    def __init__(self, nav: Navigator, table: Table, store: GameStore, worker: Worker) -> None:
+    A `view` shows one `person`'s games with one number of `players`.
+    """
+
+    def __init__(
+        self, nav: Navigator, table: Table, store: GameStore, reviews: Reviews, worker: Worker
+    ) -> None:
         super().__init__(nav)
-        self._table, self._store = table, store
+        self._table, self._store, self._reviews, self._worker = table, store, reviews, worker
         self.people: list[PlayerStats] | None = None
         self.top: list[Result] = []
-        self.view, self.person, self.kind = "players", 0, "solo"
+        self.view, self.person, self.players = "players", 0, 0
+        self._grading: Task | None = None
+        self._rivals: dict[tuple[int, int], list[HeadToHead]] = {}
+        self._rivals_page = 0
 
         def count() -> tuple[list[PlayerStats], list[Result]]:
             games = self._store.games(True)
@@ -38,27 +50,74 @@ class BestsPage(Page):
         worker.do(count, show)
 
     def draw(self, c: Canvas) -> None:
-        tabs, body = heading_with_tabs(c, _("Bests"), self.nav.back)
+        tabs, body = heading_with_tabs(c, _("Bests"), self.nav.back, 560)
         if self.people is None:
             return
         if not self.people:
             text = _("Play a game to its end, and your best and your trend appear here.")
             empty_page(c, body, "crown", _("No game is finished yet"), text)
             return
-        views = [("players", _("Players")), ("top", _("Solo top ten"))]
-        choice(c, "view", tabs, views, self.view, partial(setattr, self, "view"))
+        views = [
+            ("players", _("Scores")),
+            ("progress", _("Progress")),
+            ("rivals", _("Rivals")),
+            ("top", _("Top ten")),
+        ]
+        choice(c, "view", tabs, views, self.view, partial(self._choose, "view"))
         if self.view == "top":
             self._top(c, body)
             return
         names, body = body.split_top(Control.HEIGHT, Gap.NORMAL)
         self._names(c, names, self.people)
-        self._person(c, body, self.people[self.person])
+        person = self.people[self.person]
+        sizes, players = self._sizes(person)
+        side, chart = (
+            body.split_top(body.h * 0.56, Gap.NORMAL) if c.upright else body.split_left(330, Gap.NORMAL)
+        )
+        switch, side = side.split_top(Control.HEIGHT, Gap.SNUG)
+        labels = [
+            (size, _("{count} players").format(count=size) if size > 1 else _("Solo")) for size in sizes
+        ]
+        choice(c, "players", switch, labels, players, partial(self._choose, "players"))
+        if self.view == "players":
+            self._scores(c, side, chart, person.results[players], players)
+        elif self.view == "progress":
+            self._progress(c, side, chart, person.results[players], players)
+        elif not sizes or (self.person, players) in self._rivals:
+            rivals, turn = (
+                self._rivals.get((self.person, players), []),
+                partial(setattr, self, "_rivals_page"),
+            )
+            room = body.split_top(Control.HEIGHT, Gap.SNUG)[1]
+            draw_rivals(c, room, person.name, rivals, self._rivals_page, turn)
 
     def stamp(self) -> object:
-        return self.view, self.person
+        return self.view, self.person, self.players
+
+    def closed(self) -> None:
+        if self._grading:
+            self._grading.cancel()
+
+    def _sizes(self, person: PlayerStats) -> tuple[list[int], int]:
+        """Return the numbers of players that the view offers, and the one to show: at first, the latest."""
+        sizes = [size for size in person.results if size > 1 or self.view != "rivals"]
+        return sorted(sizes), self.players if self.players in sizes else next(iter(sizes), 0)
+
+    def _choose(self, what: str, value: str | int) -> None:
+        """Change the view, the person or the number of players, and start the work that this calls for."""
+        setattr(self, what, value)
+        self.closed()
+        self._rivals_page = 0
+        person = (self.people or [])[self.person]
+        sizes, players = self._sizes(person)
+        if self.view == "progress":
+            self._grading = self._reviews.catch_up(person.results[players].recent)
+        elif self.view == "rivals" and sizes:
+            keep = partial(self._rivals.__setitem__, (self.person, players))
+            self._worker.do(partial(statistics.head_to_head, person.results[players]), keep)
 
     def _names(self, c: Canvas, row: Rect, people: list[PlayerStats]) -> None:
-        fit, choose = 2 if c.upright else 5, partial(setattr, self, "person")
+        fit, choose = 2 if c.upright else 5, partial(self._choose, "person")
         first = self.person // fit * fit
         if len(people) > fit:
             before, row = row.split_left(48, Gap.TIGHT)
@@ -72,22 +131,32 @@ class BestsPage(Page):
             name, act, shown = people[index].name, partial(choose, index), index == self.person
             button(c, f"person:{index}", place, name, act, look="on" if shown else "plain", cut=True)
 
-    def _person(self, c: Canvas, rect: Rect, person: PlayerStats) -> None:
-        kinds = {kind: own for kind, own in (("solo", person.solo), ("group", person.group)) if own}
-        kind = self.kind if self.kind in kinds else next(iter(kinds))
-        results, names = kinds[kind], {"solo": _("Solo"), "group": _("With others")}
-        side, chart = rect.split_top(240, Gap.NORMAL) if c.upright else rect.split_left(320, Gap.NORMAL)
-        switch, figures = side.split_top(Control.HEIGHT, Gap.SNUG)
-        choice(c, "kind", switch, [(k, names[k]) for k in kinds], kind, partial(setattr, self, "kind"))
+    def _progress(self, c: Canvas, side: Rect, chart: Rect, results: Results, players: int) -> None:
+        grades = [self._reviews.grade(result) for result in results.recent]
+        practice, chart = chart.split_bottom(Control.HEIGHT, Gap.SNUG)
+        progress.draw_areas(c, side, [grade for grade in grades if grade], players)
+        progress.draw_accuracy(c, chart, results, grades, self._grading.fault if self._grading else None)
+        has_mistakes = any(grade and grade.mistakes for grade in grades[-PRACTICE_GAMES:])
+        find = partial(self._worker.do, partial(self._reviews.exercises, results.recent), self._practise)
+        label = _("Practise the worst decisions")
+        button(c, "practise", practice, label, find if has_mistakes else None, icon="reroll", look="go")
+
+    def _practise(self, exercises: Sequence[Exercise]) -> None:
+        if exercises and self.nav.page is self:
+            self.nav.open(routes.Practice(tuple(exercises)))
+
+    def _scores(self, c: Canvas, figures: Rect, chart: Rect, results: Results, players: int) -> None:
         best, unaided, mean, games = figures.grid(2, 2, Gap.SNUG)
         self._best(c, "best", best, _("Best"), results.best)
         self._best(c, "unaided", unaided, _("Best without hints"), results.best_unaided)
         hinted = _("{count} with hints").format(count=results.hinted) if results.hinted else ""
-        won = _("{count} won").format(count=results.wins) if kind == "group" else ""
+        won = _("{count} won").format(count=results.wins) if players > 1 else ""
         _figure(c, "mean", mean, _("Average"), f"{results.mean:.0f}")
-        note = _figure(c, "games", games, _("Games"), str(results.games))
+        note = _figure(c, "games", games, _("Games"), str(len(results.every)))
         c.text(note, ", ".join(filter(None, (won, hinted))), Font.SMALL, theme.MUTED, cut=True)
-        _draw_trend(c, chart, results)
+        totals = [result.total for result in results.recent]
+        title = ngettext("The last game", "The last {count} games", len(totals)).format(count=len(totals))
+        draw_trend(c, chart, results, totals, title, trend_text(totals))
 
     def _best(self, c: Canvas, key: str, rect: Rect, label: str, best: Result | None) -> None:
         if best is None:
@@ -133,35 +202,14 @@ def _figure(c: Canvas, key: str, rect: Rect, label: str, number: str, act: Act |
     return note
 
 
-def _draw_trend(c: Canvas, rect: Rect, results: Results) -> None:
-    recent = results.recent
-    c.box(rect, theme.CARD, Control.RADIUS)
-    head, chart = rect.split_top(48)
-    title, line = head.inset(Gap.WIDE, 0).split_bottom(42)[0].rows(2)
-    if any(result.hints for result in recent):
-        used = c.text(title, _("Hints"), Font.SMALL, theme.WARN, align="right")
-        c.icon(title.right - used - 12, title.cy, "bulb", IconSize.SMALL, theme.WARN)
-        title = title._replace(w=title.w - used - 26)
-    text = ngettext("The last game", "The last {count} games", len(recent))
-    c.text(title, text.format(count=len(recent)), Font.SMALL, theme.MUTED)
-    c.text(line, trend_text(results), Font.BODY, bold=True)
-    first = results.games - len(recent) + 1
-    points = [(number, result.total) for number, result in enumerate(recent, first)]
-    ticks = [(number, str(number)) for number, _total in points[:: -max(1, len(points) // 5)]]
-    place = draw_plot(c, chart, [Series(points, theme.GO, "white")], ticks, from_zero=False)
-    for point, result in zip(points, recent, strict=True):
-        if result.hints:
-            c.disc(*place(*point), 20, theme.WARN)
-            c.icon(*place(*point), "bulb", 14, theme.INK)
-
-
-def trend_text(results: Results) -> str:
-    if results.trend is None:
+def trend_text(totals: Sequence[int]) -> str:
+    """Say where some totals, oldest first, are heading."""
+    slope = statistics.trend(totals)
+    if slope is None:
         return _("A trend needs {count} games.").format(count=statistics.TREND_GAMES)
-    points = abs(round(results.trend))
-    if not points or not _stands_out([result.total for result in results.recent], results.trend):
+    if not (points := abs(round(slope))):
         return _("No clear trend up or down.")
-    if results.trend > 0:
+    if slope > 0:
         text = ngettext(
             "Rising by about {count} point a game.", "Rising by about {count} points a game.", points
         )
@@ -170,10 +218,3 @@ def trend_text(results: Results) -> str:
             "Falling by about {count} point a game.", "Falling by about {count} points a game.", points
         )
     return text.format(count=points)
-
-
-def _stands_out(totals: list[int], slope: float) -> bool:
-    """Tell whether a slope is twice its standard error: totals swing widely by luck alone."""
-    count, mean = len(totals), sum(totals) / len(totals)
-    explained = slope**2 * count * (count**2 - 1) / 12
-    return explained * (count - 2) > 4 * (sum((total - mean) ** 2 for total in totals) - explained)

@@ -4,13 +4,12 @@ from functools import partial
 
 from companion.rules import Move, Record
 from companion.rules.cells import next_cell
-from companion.table.table import Table
+from companion.services.reviews import Reviews
 from companion.table.timeline import Timeline
 from companion.text import words
 from companion.text.i18n import _
 from companion.ui import routes
 from companion.ui.navigation import Navigator, Page
-from companion.ui.pages.review import may_review
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.scale import Control, Font, Gap
@@ -25,9 +24,9 @@ from companion.ui.widgets.table_top import draw_places, draw_rounds
 class StepperPage(Page):
     """A game's sheets after `at` of its events. The sheet is the mover's, until someone's is chosen."""
 
-    def __init__(self, nav: Navigator, table: Table, record: Record) -> None:
+    def __init__(self, nav: Navigator, reviews: Reviews, record: Record) -> None:
         super().__init__(nav)
-        self._table = table
+        self._reviews = reviews
         self.timeline = timeline = Timeline.of(record)
         self.at = end = len(record.events)
         self._chosen: int | None = None
@@ -132,9 +131,7 @@ class StepperPage(Page):
         left, right = rect.columns(2, Gap.TIGHT)
         tile(c, "result", left, _("Result"), lambda: nav.push(OutcomePage(nav, timeline)), "crown")
         review = (
-            nav.to(routes.Review(timeline.record, self._chosen))
-            if may_review(self._table, timeline)
-            else None
+            nav.to(routes.Review(timeline.record, self._chosen)) if self._reviews.may_show(timeline) else None
         )
         tile(c, "review", right, _("Review"), review, "chart")
 

@@ -1,62 +1,43 @@
-"""Where one player's points went: the forecast, luck against choice, and the costliest decisions."""
+"""How well one player played: the accuracy, the result, the finest moves and the costliest."""
 
+from collections.abc import Sequence
 from functools import partial
-from math import dist
 
-from companion import coach
-from companion.coach import MARGIN, Review
+from companion.coach import MARGIN, Highlight, Mistake, Review
 from companion.rules import Record
-from companion.runtime.errors import BadInput
-from companion.runtime.event_loop import EventLoop
 from companion.runtime.worker import Worker
+from companion.services.reviews import Exercise, Reviews, Task
 from companion.table.role import Role
-from companion.table.table import Table
 from companion.table.timeline import Timeline
-from companion.text import words
-from companion.text.i18n import _
+from companion.text import reasons, verdicts, words
+from companion.text.i18n import _, ngettext
+from companion.ui import routes
 from companion.ui.navigation import Navigator, Page
-from companion.ui.pages.review.decision import DecisionPage, draw_sign, signed
+from companion.ui.pages.review.course import CoursePage, draw_rank
+from companion.ui.pages.review.decision import DecisionPage, draw_sign
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Canvas
-from companion.ui.scene.scale import Control, Font, Gap
+from companion.ui.scene.scale import Control, Font, Gap, IconSize
 from companion.ui.scene.shapes import Rect
 from companion.ui.widgets import moment
-from companion.ui.widgets.controls import empty_page, heading, heading_with_tabs, plate
-from companion.ui.widgets.plot import Series, draw_plot
+from companion.ui.widgets.controls import button, empty_page, heading, heading_with_tabs, plate
+from companion.ui.widgets.plot import draw_bar
 
-_PROGRESS_STEPS = 20
-
-
-class _Stopped(Exception):
-    """Nobody waits for this review any more."""
-
-
-def may_review(table: Table, timeline: Timeline) -> bool:
-    """Tell whether a game is over for good. After an undo on the table, its review would be a hint."""
-    resumed = table.holds(timeline.id) and not table.playing.game.over
-    return timeline.game.over and not resumed
+_ACCURACY, _RESULT, _CAPTION, _ROW = 104, 62, 22, 58  # heights
 
 
 class ReviewPage(Page):
-    """The review of one seat after another. `progress` is 0-1, for the seat that is shown."""
+    """The review of one seat after another. `task` is the one under way, for the seat that is shown."""
 
     def __init__(
-        self,
-        nav: Navigator,
-        table: Table,
-        role: Role,
-        loop: EventLoop,
-        worker: Worker,
-        record: Record,
-        seat: int | None = None,
+        self, nav: Navigator, role: Role, service: Reviews, worker: Worker, record: Record, seat: int | None
     ) -> None:
         super().__init__(nav)
-        self._table, self._loop, self._worker = table, loop, worker
+        self._service, self._worker = service, worker
         self.timeline = timeline = Timeline.of(record)
         self.reviews: dict[int, Review] = {}
-        self.progress = 0.0
-        self.fault: str | None = None
-        self._asking: object = None
+        self.task: Task | None = None
+        self._averages: dict[int, float | None] = {}
         seats = sorted(record.setup.seats, key=lambda s: (not role.plays(s), s in timeline.computer))
         self._show(seat or seats[0])
 
@@ -70,142 +51,144 @@ class ReviewPage(Page):
         if not self._allowed():
             text = _("A review of a game that is still being played would be a hint.")
             empty_page(c, body, "chart", _("Finish the game first"), text)
-        elif self.fault:
-            empty_page(c, body, "warning", _("The coach can't review this game"), self.fault)
         elif review := self.reviews.get(self.seat):
-            story, decisions = (
-                body.split_top(body.h * 0.55, Gap.NORMAL) if c.upright else body.columns(2, Gap.NORMAL)
-            )
-            ledger, chart = story.split_bottom(130, Gap.NORMAL)
-            listed = self._decisions(c, decisions, review)
-            _draw_forecast(c, chart, review, listed)
-            _draw_ledger(c, ledger, review)
+            self._review(c, body, review)
+        elif self.task is None:  # the game was not over when the page was opened
+            self._show(self.seat)
+            self.nav.redraw()
+        elif self.task.fault:
+            empty_page(c, body, "warning", _("The coach can't review this game"), self.task.fault)
         else:
-            if self._asking is None:  # the game was not over when the page was opened
-                self._show(self.seat)
             empty_page(c, body, "robot", _("The coach is going through the game…"))
             bar = body.centred(min(360, body.w - 40), 14)._replace(y=body.cy + 40)
-            c.box(bar, theme.RAISED, 7)
-            c.box(bar._replace(w=max(bar.h, bar.w * self.progress)), theme.GO, 7)
+            draw_bar(c, bar, self.task.progress, theme.GO)
 
     def stamp(self) -> object:
         return self.seat, self.seat in self.reviews
 
     def closed(self) -> None:
-        self._asking = None
+        if self.task:
+            self.task.cancel()
+        self.task = None
 
     def _allowed(self) -> bool:
-        return may_review(self._table, self.timeline)
+        return self._service.may_show(self.timeline)
 
     def _show(self, seat: int) -> None:
-        self.seat, self.progress, self.fault, self._asking = seat, 0.0, None, None
-        if seat in self.reviews or not self._allowed():
-            return
-        self._asking = asking = object()
+        self.closed()
+        self.seat, timeline = seat, self.timeline
+        if seat not in self.reviews and self._allowed():
+            self._service.note_shown(timeline)
+            self._worker.do(
+                partial(self._service.average, timeline, seat), partial(self._averages.__setitem__, seat)
+            )
+            self.task = self._service.review(timeline.record, seat, partial(self.reviews.__setitem__, seat))
 
-        def advance(share: float) -> None:
-            if self._asking is asking:
-                self.progress = share
-                self.nav.redraw()
+    def _review(self, c: Canvas, body: Rect, review: Review) -> None:
+        if c.upright:
+            # The mistakes get three rows before the highlights get a second.
+            rows = 1 if body.h < 640 else 2 if body.h < 760 else 3
+            listed = max(1, min(rows, len(review.highlights))) if review.mistakes else len(review.highlights)
+            good, bad = body.split_top(
+                _ACCURACY + _RESULT + _CAPTION + 2 * Gap.SNUG + listed * _ROW, Gap.SNUG
+            )
+        else:
+            good, bad = body.columns(2, Gap.WIDE)
+        accuracy, good = good.split_top(_ACCURACY, Gap.SNUG)
+        result, good = good.split_top(_RESULT, Gap.SNUG)
+        buttons, bad = bad.split_bottom(Control.HEIGHT + Gap.TIGHT, Gap.SNUG)
+        _draw_accuracy(c, accuracy, review)
+        self._result(c, result, review)
+        self._highlights(c, good, review.highlights)
+        self._mistakes(c, bad, review.mistakes)
+        course, practice = buttons.columns(2, Gap.SNUG)
+        show = partial(self.nav.push, CoursePage(self.nav, review, self._allowed))
+        button(c, "course", course, _("Luck and choice"), show, icon="chart")
+        again = partial(self._practise, review.mistakes, 0) if review.mistakes else None
+        button(c, "practise", practice, _("Try these again"), again, icon="reroll", look="go")
 
-        def report(done: int, total: int) -> None:
-            if self._asking is not asking:
-                raise _Stopped
-            if done % max(1, total // _PROGRESS_STEPS) == 0:
-                self._loop.post(partial(advance, done / total), quiet=True)
+    def _result(self, c: Canvas, rect: Rect, review: Review) -> None:
+        game = self.timeline.game
+        c.box(rect, theme.CARD, Control.RADIUS)
+        figure, rest = rect.inset(Gap.WIDE, Gap.SNUG).split_left(72, Gap.NORMAL)
+        label, number = figure.split_bottom(16)
+        c.text(number, str(review.total), Font.DISPLAY, bold=True)
+        c.text(label, _("Points"), Font.SMALL, theme.MUTED)
+        first, second = rest.rows(2)
+        if self.seat in self._averages and self.seat not in self.timeline.computer:
+            c.text(first, verdicts.against_average(review.total, self._averages[self.seat]), Font.BODY)
+        is_solo = len(game.players) == 1
+        c.text(
+            second,
+            verdicts.next_rank(review.total) if is_solo else verdicts.standing(game, self.seat),
+            Font.BODY,
+        )
 
-        think = partial(coach.review, self.timeline.record, seat, report)
-        self._worker.do(think, partial(self.reviews.__setitem__, seat), self._failed)
+    def _highlights(self, c: Canvas, rect: Rect, highlights: Sequence[Highlight]) -> None:
+        rows = _captioned_rows(c, rect, _("Well played"))
+        if not highlights and rows:
+            text = _("A best move that was hard to find will be shown here.")
+            c.box(rows[0], theme.CARD, Control.RADIUS)
+            c.paragraph(rows[0].inset(Gap.WIDE, 0), text, Font.BODY, theme.MUTED, middle=True)
+        for index, (highlight, row) in enumerate(zip(highlights, rows, strict=False)):
+            text = words.describe(highlight.game, highlight.comparison.run.moves[0])
+            show = partial(self.nav.push, DecisionPage(self.nav, highlights, index, self._allowed))
+            plate(c, f"highlight:{index + 1}", row, show, label=text)
+            sign = _draw_row(c, row, text, reasons.briefly(highlight.comparison.reasons[0]))
+            draw_sign(c, sign.cx, sign.cy, 22, better=True)
 
-    def _failed(self, error: Exception) -> None:
-        if not isinstance(error, _Stopped):
-            self.fault = str(error)
-            if not isinstance(error, BadInput):
-                raise error
-
-    def _decisions(self, c: Canvas, rect: Rect, review: Review) -> int:
-        """List the costliest decisions, and return how many."""
-        if not review.mistakes:
+    def _mistakes(self, c: Canvas, rect: Rect, mistakes: Sequence[Mistake]) -> None:
+        """The rows don't give the better move away, so that it can still be looked for."""
+        if not mistakes:
             c.box(rect, theme.CARD, Control.RADIUS)
             text = _("No decision cost more than the coach's margin of error, {margin} points.")
-            empty_page(c, rect, "check", _("Well played!"), text.format(margin=f"{MARGIN:g}"))
-            return 0
-        title, rect = rect.split_top(22, Gap.TIGHT)
-        c.text(title, _("Costliest decisions. Tap one to see it on the sheet."), Font.SMALL, theme.MUTED)
-        rows = rect.rows(max(1, int(rect.h // 72)), Gap.TIGHT)
-        for index, (mistake, row) in enumerate(zip(review.mistakes, rows, strict=False)):
-            show = partial(self._open, review, index)
-            plate(c, f"decision:{index + 1}", row, show, label=words.describe(mistake.game, mistake.made))
-            rank, rest = row.inset(Gap.NORMAL, Gap.TIGHT).split_left(24, Gap.NORMAL)
-            _draw_rank(c, rank.cx, rank.cy, index + 1)
-            head, *lines = rest.rows(3)
-            c.text(head, _("Round {number}").format(number=mistake.game.round), Font.SMALL, theme.MUTED)
-            c.text(
-                head.inset(Gap.TIGHT, 0),
-                signed(-mistake.lost),
-                Font.LEAD,
-                theme.WARN,
-                bold=True,
-                align="right",
-            )
-            for line, move in zip(lines, (mistake.made, mistake.better), strict=True):
-                sign, line = line.split_left(16, Gap.SNUG)
-                draw_sign(c, sign.cx, sign.cy, 16, better=move is mistake.better)
-                word, line = line.split_left(50, Gap.TIGHT)
-                c.text(word, _("Better") if move is mistake.better else _("Played"), Font.SMALL, theme.MUTED)
-                c.text(line, words.describe(mistake.game, move), Font.BODY, cut=True)
-        return min(len(rows), len(review.mistakes))
+            room = rect.inset(Gap.SECTION, Gap.NORMAL)
+            c.paragraph(room, text.format(margin=f"{MARGIN:g}"), Font.LEAD, align="centre", middle=True)
+            return
+        caption = ngettext("{count} move to learn from", "{count} moves to learn from", len(mistakes))
+        rows = _captioned_rows(c, rect, caption.format(count=len(mistakes)))
+        retry = partial(self._practise, mistakes)
+        for index, (mistake, row) in enumerate(zip(mistakes, rows, strict=False)):
+            text = words.describe(mistake.game, mistake.made)
+            show = partial(self.nav.push, DecisionPage(self.nav, mistakes, index, self._allowed, retry))
+            plate(c, f"decision:{index + 1}", row, show, label=text)
+            cost = _("Round {number}: cost about {points} points")
+            sign = _draw_row(c, row, text, cost.format(number=mistake.game.round, points=round(mistake.lost)))
+            draw_rank(c, sign.cx, sign.cy, index + 1)
 
-    def _open(self, review: Review, index: int) -> None:
-        self.nav.push(DecisionPage(self.nav, review.mistakes, index, self._allowed))
+    def _practise(self, mistakes: Sequence[Mistake], index: int) -> None:
+        exercises = tuple(Exercise(self.timeline, mistake.event, mistake.lost) for mistake in mistakes)
+        self.nav.open(routes.Practice(exercises, index))
 
 
-def _draw_rank(c: Canvas, x: float, y: float, rank: int, size: float = 22) -> None:
-    c.disc(x, y, size, theme.WARN)
-    c.label(x, y, str(rank), max(Font.CAPTION, size * 0.64), theme.INK)
-
-
-def _draw_forecast(c: Canvas, rect: Rect, review: Review, listed: int) -> None:
+def _draw_accuracy(c: Canvas, rect: Rect, review: Review) -> None:
     c.box(rect, theme.CARD, Control.RADIUS)
-    title, chart = rect.split_top(26)
+    figure, rest = rect.inset(Gap.WIDE, Gap.NORMAL).split_left(72, Gap.NORMAL)
+    number, label = figure.centred(figure.w, 66).split_top(48)
+    c.text(number, str(review.accuracy), Font.HERO + 8, theme.GO, bold=True)
+    c.text(label, _("Accuracy"), Font.SMALL, theme.MUTED)
+    word, rest = rest.split_top(28, Gap.HAIR)
+    bar, note = rest.split_top(10, Gap.SNUG)
+    used = c.text(word, _("of 100"), Font.SMALL, theme.MUTED, align="right")
     c.text(
-        title.inset(Gap.WIDE, 0)._replace(y=title.y + 4),
-        _("Expected total, round by round"),
-        Font.SMALL,
-        theme.MUTED,
+        word._replace(w=word.w - used - Gap.NORMAL), verdicts.grade(review.accuracy), Font.TITLE, bold=True
     )
-    starts = {forecast.round: forecast.events for forecast in reversed(review.forecasts)}
-    line = Series([(forecast.events, forecast.expected) for forecast in review.forecasts], theme.GO)
-    place = draw_plot(c, chart, [line], [(at, str(n)) for n, at in starts.items()], from_zero=False)
-    pins: list[tuple[float, float]] = []
-    for mistake in review.mistakes[:listed]:
-        x, y = place(mistake.event + 1, review.forecasts[mistake.event + 1].expected)
-        # Each pin stands off its drop, at the first spot that is free.
-        spots = [(x + dx, y + dy) for dx in (0, 21, -21, 42, -42) for dy in (22, -26, 43, -47)]
-        room = Rect(chart.x + 48, chart.y + 12, chart.w - 60, chart.h - 48)
-        free = (s for s in spots if not room.distance(*s) and all(dist(s, pin) >= 20 for pin in pins))
-        pins.append(next(free, (x, y)))
-        c.line([(x, y), pins[-1]], theme.WARN, 1.5)
-    for rank, pin in enumerate(pins, 1):
-        _draw_rank(c, *pin, rank, 18)
+    draw_bar(c, bar, review.accuracy / 100, theme.GO)
+    c.paragraph(note, verdicts.as_good(review.as_good, review.decisions), Font.BODY, middle=True)
 
 
-def _draw_ledger(c: Canvas, rect: Rect, review: Review) -> None:
-    """The four numbers add up as they are shown."""
-    start, choice = round(review.forecasts[0].expected), round(review.choice)
-    c.box(rect, theme.CARD, Control.RADIUS)
-    sums, note = rect.inset(Gap.NORMAL, Gap.NORMAL).split_top(54, Gap.TIGHT)
-    entries = (
-        (str(start), _("Expected"), theme.TEXT),
-        (signed(review.total - start - choice), _("Luck"), theme.TEXT),
-        (signed(choice), _("Choices"), theme.WARN if choice else theme.TEXT),
-        (f"= {review.total}", _("Result"), theme.GO),
-    )
-    for place, (number, label, colour) in zip(sums.columns(4, Gap.TIGHT), entries, strict=True):
-        top, below = place.split_top(34)
-        c.label(top.cx, top.cy, number, Font.DISPLAY, colour)
-        c.text(below, label, Font.SMALL, theme.MUTED, align="centre")
-    text = _("“Expected” is what the coach makes of average dice. “Luck” includes what it misjudges.")
-    if close := round(-review.close_calls):
-        text += " " + _("Close calls, too small to be mistakes, cost {points} in all.").format(points=close)
-    c.paragraph(note, text, Font.SMALL, theme.MUTED, middle=True)
+def _captioned_rows(c: Canvas, rect: Rect, caption: str) -> list[Rect]:
+    title, rect = rect.split_top(_CAPTION, Gap.TIGHT)
+    c.text(title.inset(Gap.TIGHT, 0), caption, Font.BODY, theme.MUTED, bold=True)
+    return rect.rows(int((rect.h + Gap.NORMAL) // _ROW), Gap.TIGHT)
+
+
+def _draw_row(c: Canvas, row: Rect, move: str, note: str) -> Rect:
+    """Write a move above a note, and return the room for a sign."""
+    sign, rest = row.centred(row.w - 2 * Gap.NORMAL, 44).split_left(24, Gap.NORMAL)
+    arrow, rest = rest.split_right(IconSize.SMALL, Gap.HAIR)
+    c.icon(arrow.cx, arrow.cy, "next", IconSize.SMALL, theme.MUTED)
+    first, second = rest.rows(2)
+    c.text(first, move, Font.BODY, bold=True, cut=True)
+    c.text(second, note, Font.SMALL, theme.MUTED, cut=True)
+    return sign
