@@ -58,7 +58,7 @@ class App:
             data, self.camera, self.profile_file, self.settings, self.worker, self.notices
         )
         self.hints = Hints(self.table, self.coach_worker)
-        self.reviews = Reviews(data, self.table, self.store, self.loop)
+        self.reviews = Reviews(data, self.table, self.store, self.loop, self.coach_worker)
         self.computer = ComputerPlayer(self.table, self.loop, self.coach_worker, Random(seed))
         self.phones: PhoneService | None = None  # see `viewers.admit_phones`
 

@@ -6,8 +6,10 @@ from functools import partial
 from typing import assert_never
 
 from companion.app import App
+from companion.services.hints import Hints
 from companion.services.network import NetworkService
 from companion.table.role import Role
+from companion.table.table import Table
 from companion.ui import routes
 from companion.ui.announcer import Announcer
 from companion.ui.language import ScreenLanguage
@@ -98,6 +100,10 @@ class _Pages:
         self._game = GamePage(nav, self.view, Banners(self.view, app.store, app.button), app.settings)
         self._result = ResultPage(nav, app.table, role, self._menu)
 
+    def _practice_view(self, table: Table, role: Role) -> GameView:
+        app = self._app
+        return GameView(table, role, app.throw, app.camera, Hints(table, app.coach_worker))
+
     def _root(self) -> Page:
         timeline = self._app.table.timeline
         if timeline is None:
@@ -132,7 +138,7 @@ class _Pages:
             case routes.Review(record, seat):
                 return ReviewPage(nav, role, app.reviews, app.worker, record, seat)
             case routes.Practice(exercises, index):
-                return PracticePage(nav, app.reviews, self.view, exercises, index)
+                return PracticePage(nav, app.reviews, self._practice_view, exercises, index)
             case routes.Bests():
                 return BestsPage(nav, table, app.store, app.reviews, app.worker)
             case routes.Fairness():

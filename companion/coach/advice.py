@@ -5,7 +5,7 @@ from typing import Final, Literal
 
 from companion.rules import Game, Move
 from companion.rules.advantages import Advantage, Run
-from companion.text.reasons import why_better
+from companion.text.reasons import why_better, why_good
 
 Level = Literal["easy", "medium", "hard"]
 LEVELS: Final[tuple[Level, ...]] = ("easy", "medium", "hard")
@@ -110,9 +110,14 @@ class Mistake(Decision):
 
 @dataclass(frozen=True)
 class Highlight(Decision):
-    """A best move that a player found, where the next best entry was worse by more than `MARGIN`."""
+    """A best move that a player found, beside another that is worse by more than `MARGIN`."""
 
     gained: float
+
+    @property
+    def why(self) -> str:
+        """One sentence, in the language that is being spoken."""
+        return why_good(self.comparison.reasons, self.comparison.lead)
 
 
 @dataclass(frozen=True)

@@ -56,9 +56,11 @@ def review(record: Record, seat: int, progress: Callable[[int, int], None] | Non
     )
 
 
-def retry(game: Game, made: Move, lost: float, move: Move) -> Mistake:
-    """Judge another move in the place of a mistake, on the scale on which that cost `lost`. It may lose 0."""
+def retry(game: Game, made: Move, lost: float, move: Move) -> Mistake | Highlight:
+    """Judge another move in the place of one that was `made`, on the scale on which that `lost` points."""
     first, again = judging.judge(game, made), judging.judge(game, move)
+    if again.loss < AS_GOOD:
+        return Highlight(0, compare(game, again.made.moves, first.made.moves), 1, lost)
     share = min(1.0, lost / first.loss) if first.loss else 1.0
     return _mistake({0: again}, 0, _tenths(share * again.loss))
 

@@ -82,7 +82,7 @@ def _text(record: Record, result: Review) -> Iterator[str]:
         yield f"  Round {highlight.game.round}, event {highlight.event + 1}: well played"
         yield from _labelled("played", _worded(comparison.run, comparison.other))
         yield from _labelled("and not", _worded(comparison.other, comparison.run))
-        yield from _labelled("why", reasons.why_good(comparison.reasons, comparison.lead))
+        yield from _labelled("why", highlight.why)
     if not result.mistakes:
         yield ""
         yield f"  No decision cost more than the coach's margin of error, {MARGIN:g} points."

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from companion import coach
-from companion.coach import Mistake, Review
+from companion.coach import Highlight, Mistake, Review
 from companion.rules import Game, Move, Record
 from companion.runtime.errors import BadInput
 from companion.runtime.event_loop import EventLoop
@@ -62,10 +62,11 @@ class Exercise(NamedTuple):
 class Reviews:
     """The coach's work on finished games. Each review leaves its grade in the grade book."""
 
-    def __init__(self, data: Path, table: Table, store: GameStore, loop: EventLoop) -> None:
+    def __init__(self, data: Path, table: Table, store: GameStore, loop: EventLoop, hinter: Worker) -> None:
         self._table, self._store, self._loop = table, store, loop
         self._book = GradeBook(data)
         self._worker = Worker(loop, "reviews")
+        self._hinter = hinter  # for single moves, which must not wait for whole games
         self._closing = False
 
     def may_show(self, timeline: Timeline) -> bool:
@@ -126,11 +127,11 @@ class Reviews:
                 found += [Exercise(timeline, event, lost) for event, lost in grade.mistakes]
         return sorted(found, key=lambda exercise: -exercise.lost)
 
-    def retry(self, exercise: Exercise, move: Move, then: Callable[[Mistake], object]) -> Task:
+    def retry(self, exercise: Exercise, move: Move, then: Callable[[Mistake | Highlight], object]) -> Task:
         """Have another move in an exercise judged."""
         task = Task()
         job = partial(coach.retry, exercise.game, exercise.made, exercise.lost, move)
-        self._worker.do(job, then, partial(_failed, task))
+        self._hinter.do(job, then, partial(_failed, task))
         return task
 
     def close(self) -> None:

@@ -86,7 +86,7 @@ def test_another_try_is_judged_on_the_reviews_scale():
         same, best = (
             retry(mistake.game, mistake.made, mistake.lost, m) for m in (mistake.made, mistake.better)
         )
-        assert (same.lost, same.better, best.lost) == (mistake.lost, mistake.better, 0)
+        assert (same.lost, same.better, best.gained) == (mistake.lost, mistake.better, mistake.lost)
 
 
 def test_weak_play_is_not_put_down_to_luck():

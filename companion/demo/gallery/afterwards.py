@@ -1,22 +1,25 @@
-"""The stored games: history, stepping through, bests, fair dice and the review."""
+"""The stored games: history, stepping through, bests, fair dice, the review, practice and progress."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cache
 
+from companion.coach import Mistake
 from companion.coach.playing import at_level, play_game
 from companion.demo.gallery.stage import NAMES, Stage, played
 from companion.rules import Record, Setup
+from companion.services.reviews import Task
 from companion.storage.statistics import dice_fairness
 from companion.ui.pages.archive.fairness import FairnessPage
-from companion.ui.pages.review import ReviewPage
+from companion.ui.pages.review.page import ReviewPage
+from companion.ui.pages.review.practice import PracticePage
 
 _FIRST_DAY = datetime(2025, 3, 1, 19, 30)
 
 
 def shots(stage: Stage) -> Iterator[str]:
-    for part in (_empty, _history, _bests, _fairness, _review):
+    for part in (_empty, _history, _bests, _fairness, _review, _progress):
         stage.viewer.nav.close_all()
         yield from part(stage)
     _forget_games(stage)
@@ -84,6 +87,8 @@ def _bests(stage: Stage) -> Iterator[str]:
     yield "bests"
     stage.tap("person:1")
     yield "bests-group"
+    stage.tap("view:rivals")
+    yield "bests-rivals"
     stage.tap("view:top")
     yield "bests-top-ten"
 
@@ -103,12 +108,22 @@ def _review(stage: Stage) -> Iterator[str]:
     yield "review"
     if not isinstance(page := stage.viewer.nav.page, ReviewPage):
         return
-    review = page.reviews[1]
-    both = (index for index, m in enumerate(review.mistakes) if m.made.mark and m.better.mark)
-    stage.tap("decision:1", *["page:after"] * next(both, 0))
+    mistakes = page.reviews[1].mistakes
+    longest = max(range(len(mistakes)), key=lambda index: len(mistakes[index].line))
+    stage.tap("decision:1", *["page:after"] * longest)
     yield "review-decision"
+    stage.tap("step:after", "step:after")
+    yield "review-line"
+    stage.tap("retry")
+    yield "practice"
+    yield from _verdicts(stage, mistakes[longest])
+    stage.tap("back", "back", "highlight:1")
+    yield "review-highlight"
+    stage.tap("back", "course")
+    yield "review-course"
     stage.tap("back")
-    page.reviews, page.progress = {}, 0.4
+    page.reviews, page.task = {}, Task()
+    page.task.progress = 0.4
     yield "review-thinking"
     stage.put(_coached("hard"))
     stage.tap("review")
@@ -118,7 +133,25 @@ def _review(stage: Stage) -> Iterator[str]:
     yield "review-group"
 
 
+def _verdicts(stage: Stage, mistake: Mistake) -> Iterator[str]:
+    if isinstance(page := stage.viewer.nav.page, PracticePage):
+        for name, move in (("practice-missed", mistake.made), ("practice-solved", mistake.better)):
+            page.view.play(move)
+            stage.app.loop.settle()
+            yield name
+            stage.viewer.nav.back()
+
+
+def _progress(stage: Stage) -> Iterator[str]:
+    _forget_games(stage)
+    for number, level in enumerate(("easy", "easy", "medium", "medium")):
+        facts = {"id": f"{level}-{number}", "date": f"2025-04-0{number + 1}", "hints": "1" * (number == 2)}
+        stage.app.store.save(replace(_coached(level, number % 2), facts=facts))
+    stage.tap("menu", "bests", "view:progress")
+    yield "progress"
+
+
 @cache
-def _coached(level: str) -> Record:
-    record = play_game(Setup(NAMES[:1]), at_level(level), 1, 1).record
+def _coached(level: str, number: int = 1) -> Record:
+    record = play_game(Setup(NAMES[:1]), at_level(level), 1, number).record
     return replace(record, facts={"id": level})

@@ -64,7 +64,7 @@ class DecisionPage(Page):
         layout = _lay_out(c, has_hand=bool(decision.game.dice.hand))
         button(c, "back", layout.back, "", self.nav.back, icon="back")
         self._title(c, layout.title)
-        c.paragraph(layout.reason, _why(decision), Font.BODY, bold=True, middle=True)
+        c.paragraph(layout.reason, decision.why, Font.BODY, bold=True, middle=True)
         self._sheet(c, layout.sheet, run)
         state = run.states[self._moves_made(run)]
         draw_places(c, layout.places, state)
@@ -186,12 +186,6 @@ def draw_sign(c: Canvas, x: float, y: float, size: float, *, better: bool) -> No
     """Draw what tells the better move from the worse."""
     c.disc(x, y, size, theme.GO if better else theme.WARN)
     c.icon(x, y, "check" if better else "arrow-down", size * 0.66, theme.INK)
-
-
-def _why(decision: Mistake | Highlight) -> str:
-    if isinstance(decision, Mistake):
-        return decision.why
-    return reasons.why_good(decision.comparison.reasons, decision.comparison.lead)
 
 
 def _steps(run: Run) -> tuple[Move, ...]:
