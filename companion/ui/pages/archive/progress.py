@@ -43,7 +43,7 @@ def draw_areas(c: Canvas, rect: Rect, grades: Sequence[Grade], players: int) -> 
     c.box(rect, theme.CARD, Control.RADIUS)
     head, rest = rect.inset(Gap.WIDE, Gap.TIGHT).split_top(22)
     coach = COACH_POINTS[players]
-    used = c.text(head, _("You / coach"), Font.SMALL, theme.MUTED, align="right")
+    used = c.text(head, _("Player / coach"), Font.SMALL, theme.MUTED, align="right")
     c.text(head._replace(w=head.w - used - Gap.NORMAL), _("Average points"), Font.SMALL, theme.MUTED)
     means = [fmean(column) for column in zip(*(grade.points for grade in grades), strict=True)]
     longest = max([*means, *coach])
