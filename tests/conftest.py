@@ -2,6 +2,7 @@ from contextlib import closing
 
 import pytest
 
+from companion import coach
 from companion.demo.gallery.stage import Stage
 from companion.settings import Settings
 
@@ -12,6 +13,24 @@ def touchscreen():
     from companion.ui.kivy.start import open_window
 
     return open_window(Settings(), hidden=True)
+
+
+_reviews = {}
+
+
+@pytest.fixture
+def remembered_reviews(monkeypatch):
+    """The real coach, which goes through each game only once in a test run. Lists the games asked for."""
+    asked, real = [], coach.review
+
+    def review(record, seat, progress):
+        asked.append(record.facts.get("id"))
+        if (key := (record.events, seat)) not in _reviews:
+            _reviews[key] = real(record, seat, progress)
+        return _reviews[key]
+
+    monkeypatch.setattr(coach, "review", review)
+    return asked
 
 
 @pytest.fixture

@@ -48,6 +48,11 @@ def hints(record: Record) -> tuple[int, ...]:
     return tuple(_seats(record, "hints"))
 
 
+def reviewed(record: Record) -> bool:
+    """Return whether the game's review has been opened."""
+    return record.facts.get("reviewed", "").lower() == "yes"
+
+
 def away(record: Record) -> tuple[int, ...]:
     """Return the seats that are set to pass."""
     return tuple(_seats(record, "away"))
@@ -79,6 +84,16 @@ def with_virtual(record: Record) -> Record:
 def with_hint(record: Record, seat: int) -> Record:
     """Return the record with one more seat marked as having asked for a hint."""
     return with_fact(record, "hints", _listed([*hints(record), seat]))
+
+
+def with_reviewed(record: Record) -> Record:
+    """Return the record marked as one whose review has been opened."""
+    return with_fact(record, "reviewed", "yes")
+
+
+def with_hints_for_all(record: Record) -> Record:
+    """Return the record with every seat marked as hinted."""
+    return with_fact(record, "hints", _listed(record.setup.seats))
 
 
 def with_away(record: Record, seats: Iterable[int]) -> Record:

@@ -124,6 +124,16 @@ class MarkHinted(_MetadataChange):
         return metadata.with_hint(record, self.seat)
 
 
+class MarkReviewed(_MetadataChange):
+    """The game is marked as one whose review has been opened. See `Table.submit` for what follows."""
+
+    def allowed(self, role: Role, state: TableState) -> bool:
+        return role.is_box
+
+    def changed(self, record: Record) -> Record:
+        return metadata.with_reviewed(record)
+
+
 class EndGuide(_MetadataChange):
     """The first round's tips are switched off."""
 

@@ -7,11 +7,12 @@ from functools import partial
 
 from companion.runtime.event_loop import EventLoop, Job
 from companion.runtime.worker import Worker
+from companion.storage import metadata
 from companion.storage.store import GameStore, NoSuchGame
 from companion.table.bulletin import Bulletin
 from companion.table.change import Change, TableState
 from companion.table.changes import TakeUp
-from companion.table.going_back import Agree
+from companion.table.going_back import Agree, Redo, Undo
 from companion.table.news import News
 from companion.table.role import BOX, Role
 from companion.table.timeline import Timeline
@@ -80,6 +81,8 @@ class Table:
         before, earlier_news = self._latest
         after = change.applied(role, before)
         after = replace(after, timeline=after.timeline and after.timeline.with_forced_moves())
+        if not isinstance(change, Undo | Redo):  # those alone lead to no other game than the one reviewed
+            after = _hinted_if_reviewed(before, after)
         bulletins = [change.bulletin(role, before)]
         if before.proposal and not isinstance(change, Agree) and not after.is_at(before.playing):
             after = replace(after, proposal=None)
@@ -138,3 +141,11 @@ class Table:
     def _retry(self) -> None:
         if self._store.trouble:
             self._saver.do(self._store.retry)
+
+
+def _hinted_if_reviewed(before: TableState, after: TableState) -> TableState:
+    """A review shows the coach's moves to everyone, so a game that goes on after it is hinted for all."""
+    old, new = before.timeline, after.timeline
+    if old and new and old.id == new.id and old.events != new.events and metadata.reviewed(new.record):
+        return replace(after, timeline=new.with_metadata(metadata.with_hints_for_all(new.record)))
+    return after

@@ -45,7 +45,15 @@ def why_this(reasons: Sequence[Advantage], lead: int) -> str:
 
 def briefly(reason: Advantage) -> str:
     """Say one advantage as a short line of its own, without the details of where."""
-    text = _clause(reason._replace(prize=None, marks=()) if reason.kind in _DETAILED else reason)
+    if reason.kind == "weakest area":
+        return _("Lifts {area}, the weakest area").format(area=colour_name(reason.part))
+    if reason.kind == "tinted":
+        return _("Takes a tinted field")
+    if reason.kind == "die on field":
+        return _("Lays {die} on a die field").format(die=colour_name(reason.dice[0]))
+    if reason.kind in _DETAILED:
+        reason = reason._replace(bonuses=reason.bonuses[:1], prize=None, marks=())
+    text = _clause(reason)
     return text[0].upper() + text[1:]
 
 

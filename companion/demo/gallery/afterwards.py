@@ -103,7 +103,7 @@ def _fairness(stage: Stage) -> Iterator[str]:
 
 
 def _review(stage: Stage) -> Iterator[str]:
-    stage.put(_coached("medium"))
+    stage.put(_coached("medium", 23))
     stage.tap("review")
     yield "review"
     if not isinstance(page := stage.viewer.nav.page, ReviewPage):
@@ -144,14 +144,14 @@ def _verdicts(stage: Stage, mistake: Mistake) -> Iterator[str]:
 
 def _progress(stage: Stage) -> Iterator[str]:
     _forget_games(stage)
-    for number, level in enumerate(("easy", "easy", "medium", "medium")):
-        facts = {"id": f"{level}-{number}", "date": f"2025-04-0{number + 1}", "hints": "1" * (number == 2)}
-        stage.app.store.save(replace(_coached(level, number % 2), facts=facts))
+    for day, game in enumerate((("easy", 1), ("medium", 23), ("medium", 1)), 1):
+        facts = {"id": f"day-{day}", "date": f"2025-04-0{day}", "hints": "1" * (day == 3)}
+        stage.app.store.save(replace(_coached(*game), facts=facts))
     stage.tap("menu", "bests", "view:progress")
     yield "progress"
 
 
 @cache
 def _coached(level: str, number: int = 1) -> Record:
-    record = play_game(Setup(NAMES[:1]), at_level(level), 1, number).record
+    record = play_game(Setup(NAMES[:1]), at_level(level), 7, number).record
     return replace(record, facts={"id": level})

@@ -1,9 +1,14 @@
+import threading
 from dataclasses import replace
+from statistics import fmean
 
 import pytest
 
+from companion import coach
 from companion.demo.gallery.afterwards import store
 from companion.rules import Throw
+from companion.storage import statistics
+from companion.storage.grades import GradeBook
 from companion.table.timeline import Timeline
 from companion.ui.pages.archive.bests import trend_text
 from tests.ui.reading import keys, phone, shown
@@ -65,3 +70,65 @@ def test_fair_dice_count_real_throws_only(stage):
     assert texts[texts.index("White") - 1] == f"{white} throws"
     assert "Too early to tell" in shown(stage)
     assert "Virtual throws don't count" in shown(stage)
+
+
+def test_results_and_rivals_are_shown_for_each_number_of_players(stage):
+    totals = {players: Timeline.of(store(stage, players, players)).game for players in (2, 3)}
+    again = store(stage, 4, 2)
+    stage.app.store.save(replace(again, setup=replace(again.setup, players=("ZOË", "Ben"))))
+    stage.tap("menu", "bests")
+    assert [stage.viewer.scene().target(key).label for key in keys(stage, "person:")][:2] == ["ZOË", "Ben"]
+    for players, games in ((3, 1), (2, 2)):
+        stage.tap(f"players:{players}")
+        assert f"Average {totals[players].sheet(1).total} Games {games}" in shown(stage)
+    stage.tap("view:rivals")
+    score = "1 : 0" if totals[2].winners == (1,) else "0 : 1"
+    assert f"{score} ZOË Ben" in shown(stage)
+    assert shown(stage).count(score) == 2
+
+
+def test_someone_who_only_plays_solo_has_no_rivals(stage):
+    store(stage, 0)
+    stage.tap("menu", "bests", "view:rivals")
+    assert "No game with other people" in shown(stage)
+
+
+def test_progress_reviews_each_recent_game_once_and_again_if_it_changes(stage, remembered_reviews, monkeypatch):
+    monkeypatch.setattr(statistics, "RECENT", 2)
+    old, first, second = (store(stage, number) for number in (2, 0, 1))
+    stage.app.store.save(replace(old, facts={"id": "game-2"}))  # an import without a date
+    stage.tap("menu", "bests")
+    assert remembered_reviews == []
+    stage.tap("view:progress", "back", "bests", "view:progress")
+    assert remembered_reviews == ["game-1", "game-0"]
+    accuracy = fmean(coach.review(record, 1, None).accuracy for record in (first, second))
+    yellow = fmean(record.game().sheet(1).score("yellow") for record in (first, second))
+    assert f"Accuracy: {round(accuracy)} on average" in shown(stage)
+    assert f"Yellow {yellow:.0f} / {coach.COACH_POINTS[1][0]}" in shown(stage)
+    remembered_reviews.clear()
+    stage.app.store.save(replace(first, events=second.events))
+    stage.tap("back", "bests", "view:progress")
+    assert remembered_reviews == ["game-0"]
+    assert GradeBook(stage.app.data).get("game-0", 1) == GradeBook(stage.app.data).get("game-1", 1)
+
+
+def test_leaving_the_progress_stops_its_reviews(stage, monkeypatch):
+    began, go_on, asked = threading.Event(), threading.Event(), []
+
+    def slow(record, seat, progress):
+        asked.append(record)
+        began.set()
+        go_on.wait(20)
+        progress(1, 2)
+
+    monkeypatch.setattr(coach, "review", slow)
+    for number in range(3):
+        store(stage, number)
+    stage.tap("menu", "bests")
+    stage.viewer.tap("view:progress", stage.viewer.scene().stamp)
+    assert began.wait(20)
+    assert "reviewing 3 games" in shown(stage)
+    stage.viewer.nav.back()
+    go_on.set()
+    stage.app.loop.settle()
+    assert len(asked) == 1

@@ -78,6 +78,7 @@ class BestsPage(Page):
         labels = [
             (size, _("{count} players").format(count=size) if size > 1 else _("Solo")) for size in sizes
         ]
+        switch = switch._replace(w=switch.w * min(1, len(sizes) / 3))
         choice(c, "players", switch, labels, players, partial(self._choose, "players"))
         if self.view == "players":
             self._scores(c, side, chart, person.results[players], players)

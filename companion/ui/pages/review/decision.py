@@ -64,7 +64,7 @@ class DecisionPage(Page):
         layout = _lay_out(c, has_hand=bool(decision.game.dice.hand))
         button(c, "back", layout.back, "", self.nav.back, icon="back")
         self._title(c, layout.title)
-        c.paragraph(layout.reason, decision.why, Font.BODY, bold=True, middle=True)
+        c.paragraph(layout.reason, decision.why, Font.BODY, bold=not c.upright, middle=True)
         self._sheet(c, layout.sheet, run)
         state = run.states[self._moves_made(run)]
         draw_places(c, layout.places, state)
@@ -105,15 +105,15 @@ class DecisionPage(Page):
         if len(self.decisions) > 1:
             before, rect = rect.split_left(Control.HEIGHT, Gap.HAIR)
             after, rect = rect.split_right(Control.HEIGHT, Gap.HAIR)
-            button(c, "page:before", before, "", self._turning(-1), icon="back")
-            button(c, "page:after", after, "", self._turning(1), icon="next")
+            button(c, "page:before", before, "", self._turning(-1), icon="up")
+            button(c, "page:after", after, "", self._turning(1), icon="down")
         top, below = rect.rows(2)
         when = _("Round {number}").format(number=decision.game.round)
         count = f" · {self.index + 1}/{len(self.decisions)}" * (len(self.decisions) > 1)
         c.text(top, when + count, Font.SMALL, theme.MUTED, align="centre")
         points = decision.gained if isinstance(decision, Highlight) else -decision.lost
         text = _("{points} in the end").format(points=verdicts.signed(points))
-        c.text(below, text, Font.LEAD, theme.GO if points >= 0 else theme.WARN, bold=True, align="centre")
+        c.text(below, text, Font.BODY, theme.GO if points >= 0 else theme.WARN, bold=True, align="centre")
 
     def _sheet(self, c: Canvas, rect: Rect, followed: Run) -> None:
         comparison, made = self.decisions[self.index].comparison, self._moves_made(followed)
@@ -133,7 +133,7 @@ class DecisionPage(Page):
                 signs.append((place.right + 6 if better else place.x - 6, place.y + 7, better))
         sheet_art.draw_bonuses(c, places, sheet, game.setup.bar_bonus)
         for x, y, better in signs:
-            draw_sign(c, x, y, 20, better=better)
+            draw_sign(c, min(x, rect.right - 8), y, 20, better=better)
 
     def _card(self, c: Canvas, rect: Rect, *, better: bool) -> None:
         decision = self.decisions[self.index]
@@ -165,7 +165,7 @@ class DecisionPage(Page):
         game, move = run.states[made], steps[made]
         text = words.describe(game, move) if made else reasons.told_apart(game, move, other.moves[0])
         if bonuses := gain(game, move).bonuses:
-            text += " → " + ", ".join(map(words.bonus_name, bonuses))
+            text += f" ({', '.join(map(words.bonus_name, bonuses))})"
         c.paragraph(rest, text, Font.SMALL if c.upright else Font.BODY, bold=True, middle=True)
 
     def _name(self, run: Run, *, better: bool) -> str:
@@ -215,6 +215,7 @@ def _lay_out(c: Canvas, *, has_hand: bool) -> _Layout:
         cards, room = room.split_bottom(_UPRIGHT_CARDS, Gap.TIGHT)
         dice, sheet = room.split_bottom(_DICE, Gap.TIGHT)
         places, hand = dice.columns(2, Gap.TIGHT)
+        places = places if has_hand else dice.centred(dice.w * 0.6, dice.h)
         reason, both = reason.inset(Gap.TIGHT, 0), cards.columns(2, Gap.TIGHT)
         return _Layout(back, title, reason, sheet, places, hand, both, buttons)
     bar, room = room.split_top(_REASON, Gap.HAIR)

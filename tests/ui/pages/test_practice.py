@@ -1,0 +1,84 @@
+import pytest
+
+from companion.coach import Highlight
+from companion.demo.gallery.afterwards import store
+from companion.demo.taps import taps_for
+from companion.rules import Move
+from companion.storage import metadata
+from companion.ui.pages.review.page import ReviewPage
+from tests.ui.reading import keys, phone, shown
+
+pytestmark = pytest.mark.usefixtures("remembered_reviews")
+
+
+def make(stage, move):
+    """Make a move by tapping, as in the game."""
+    view = stage.viewer.nav.page.view
+    for key in taps_for(view, move):
+        stage.tap(key)
+    return stage.viewer.nav.page.verdict
+
+
+def stored(stage):
+    games = stage.app.store.games()
+    return games, [str(stage.app.store.load(game.id)) for game in games], stage.app.store.current()
+
+
+@pytest.mark.slow
+def test_each_mistake_can_be_played_anew_and_nothing_stored_changes(stage):
+    stage.game(1)
+    stage.tap("review")
+    mistakes, before, on_table = stage.viewer.nav.page.reviews[1].mistakes, stored(stage), stage.app.table.state
+    stage.tap("practise")
+    for mistake in mistakes:
+        assert stage.viewer.nav.page.view.game == mistake.game
+        assert not keys(stage, "correct") + keys(stage, "undo")
+        assert make(stage, mistake.made).lost == mistake.lost
+        assert "That is what you played" in shown(stage)
+        stage.tap("answer:2")
+        assert isinstance(make(stage, mistake.better), Highlight)
+        assert f"about {round(mistake.lost)} points better" in shown(stage)
+        stage.tap("answer:2")
+    assert isinstance(stage.viewer.nav.page, ReviewPage)
+    assert (stored(stage), stage.app.table.state) == (before, on_table)
+
+
+def test_a_watcher_may_try_a_mistake_see_the_line_and_ask_for_a_hint(stage):
+    stage.game(1)
+    watcher = phone(stage)
+    watcher.tap("review")
+    mistakes = watcher.viewer.nav.page.reviews[1].mistakes
+    index = next(n for n, m in enumerate(mistakes) if m.made.kind == m.better.kind == "pick")
+    watcher.tap("decision:1", *["page:after"] * index, "retry")
+    verdict = make(watcher, Move(1, "pass"))
+    assert f"about {round(verdict.lost)} points, against {round(mistakes[index].lost)}" in shown(watcher)
+    watcher.tap("answer:1")
+    assert verdict.why in shown(watcher)
+    watcher.tap("back", "hint")
+    assert watcher.viewer.nav.page.view.hints[0].move == mistakes[index].better
+    assert not metadata.hints(stage.app.table.playing.record)
+
+
+def test_the_worst_decisions_of_the_last_games_are_offered_beside_a_running_game(stage):
+    for number in range(2):
+        store(stage, number)
+    stage.game(1, lambda game: game.round == 2)
+    before = stored(stage)
+    stage.tap("menu", "bests", "view:progress", "practise")
+    exercises = stage.viewer.nav.page.exercises
+    assert sorted(each.timeline.id for each in exercises) == ["game-0", "game-0", "game-1", "game-1"]
+    assert [each.lost for each in exercises] == sorted((each.lost for each in exercises), reverse=True)
+    stage.tap("skip")
+    assert make(stage, exercises[1].made).lost == exercises[1].lost
+    assert stored(stage) == before
+
+
+def test_practising_the_game_on_the_table_counts_as_its_review(stage):
+    stage.game(1)
+    other = phone(stage, 1)
+    other.tap("menu", "bests", "view:progress")
+    assert not metadata.reviewed(stage.app.table.playing.record)
+    other.tap("practise")
+    assert metadata.reviewed(stage.app.table.playing.record)
+    stage.tap("undo")
+    assert "Finish the game first" in shown(other)
