@@ -9,7 +9,7 @@ from tqdm import tqdm
 from benchmarks.coach import SOLO, play
 from companion.coach import LEVELS, Review, review
 from companion.coach.luck import luck_of
-from companion.coach.playing import Played, at_level, at_random
+from companion.coach.playing import Played, Player, at_level, at_random
 from companion.commands.options import whole_number
 from companion.rules import Record, Setup, Throw
 
@@ -23,7 +23,9 @@ def luck_of_the_dice(record: Record) -> float:
 def show_accuracy(level: str, played: list[Played]) -> list[Review]:
     reviews = [review(each.record, 1) for each in tqdm(played, disable=None, leave=False)]
     accuracies = [each.accuracy for each in reviews]
-    line = f"  {level:<7}{fmean(each.total for each in reviews):4.0f} points, accuracy {fmean(accuracies):5.1f}"
+    line = (
+        f"  {level:<7}{fmean(each.total for each in reviews):4.0f} points, accuracy {fmean(accuracies):5.1f}"
+    )
     line += f", sd {stdev(accuracies):.1f}, from {min(accuracies)} to {max(accuracies)}"
     if stdev(accuracies):
         luck = correlation(accuracies, [each.luck for each in reviews])
@@ -47,7 +49,7 @@ def main() -> None:
     arguments = parser.parse_args()
     games, seed = arguments.games, arguments.seed
     print(f"Accuracy in {games} solo games each")
-    players = {"random": at_random, **{level: at_level(level) for level in LEVELS}}
+    players: dict[str, Player] = {"random": at_random, **{level: at_level(level) for level in LEVELS}}
     solo = {level: play(SOLO, player, games, seed) for level, player in players.items()}
     reviews = [each for level, played in solo.items() for each in show_accuracy(level, played)]
     reasons = [mistake.comparison.reasons for each in reviews for mistake in each.mistakes]

@@ -15,10 +15,10 @@ MARGIN: Final = 13.0
 # The coach's mean points in the five areas and for foxes, by the number of players.
 # benchmarks/coach_reviews.py measures them.
 COACH_POINTS: Final = {
-    1: (100, 60, 60, 60, 60, 150),
-    2: (100, 60, 60, 60, 60, 150),
-    3: (100, 60, 60, 60, 60, 150),
-    4: (100, 60, 60, 60, 60, 150),
+    1: (104, 49, 47, 54, 50, 179),
+    2: (101, 48, 47, 54, 48, 176),
+    3: (105, 51, 48, 54, 50, 180),
+    4: (96, 49, 47, 54, 48, 177),
 }
 # A move within this many points of the best is as good.
 AS_GOOD: Final = 1.0

@@ -99,7 +99,7 @@ def oldest_first(games: Sequence[Summary]) -> list[Summary]:
 
     Games without a date count as the oldest.
     """
-    return sorted(reversed(games), key=attrgetter("date"))
+    return sorted(games[::-1], key=attrgetter("date"))
 
 
 def player_stats(games: Sequence[Summary]) -> list[PlayerStats]:

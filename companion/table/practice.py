@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from companion.rules import Move
+from companion.storage import metadata
 from companion.table.change import Change, TableState
 from companion.table.changes import Play
 from companion.table.news import News
@@ -17,8 +18,10 @@ class PracticeTable(Table):
 
     def __init__(self, moment: Timeline, on_move: Callable[[Move], object]) -> None:
         # It has no store and no thread, so it takes nothing from `Table` but the ways to look at it.
-        plain = moment.with_metadata(replace(moment.record, facts={"id": "practice"}))
-        self.state, self.news = TableState(plain), News()
+        record = metadata.with_hints_for_all(
+            replace(moment.record, facts={"id": "practice"})
+        )  # hints are free
+        self.state, self.news = TableState(moment.with_metadata(record)), News()
         self.on_phones = frozenset()
         self._on_move = on_move
 

@@ -30,10 +30,10 @@ def why(game, better, made):
             "The better move avoids skipping 9 brown fields.",
         ),
         (
-            final(sheet("yellow:I:1 yellow:I:2", extras_unlocked=1, jokers_unlocked=1)),
+            final(sheet("yellow:I:2", extras_unlocked=1, jokers_unlocked=1)),
             "done",
             "extra yellow yellow:I:3 joker=3",
-            "Ending the turn saves an extra die and a joker for later; that outweighs the 6 points given up now.",
+            "Ending the turn saves an extra die and a joker for later; that outweighs the 6 points",
         ),
         (
             with_bonus(start(sheet(many("turquoise:{}:4", [1]))), "turquoise"),

@@ -3,7 +3,7 @@ from statistics import fmean
 
 import pytest
 
-from companion.coach import MARGIN, retry, review
+from companion.coach import MARGIN, hints, retry, review
 from companion.coach.playing import play_game
 from companion.rules import Record, parse_record
 from tests.coach.games import SOLO, TABLES, played, reviewed
@@ -49,13 +49,12 @@ def test_accuracy_rises_with_the_level():
 
 
 def test_the_best_choice_is_fully_accurate_however_poor_the_throw():
-    poor, rich = (
-        review(parse_record(OPENING.split("throw")[0] + f"throw {dice}\n1 {move}"), 1)
-        for dice, move in (
-            ("white=6 yellow=3 turquoise=6 blue=6 brown=6 pink=1", "pick pink pink:half:1"),
-            ("white=1 yellow=6 turquoise=6 blue=5 brown=6 pink=6", "pick white blue:left:6"),
-        )
-    )
+    def best_play(dice):
+        record = parse_record(f"clever-cubed 1\nplayer A\nthrow {dice}")
+        return review(replace(record, events=(*record.events, hints(record.game(), 1)[0].move)), 1)
+
+    poor = best_play("white=6 yellow=5 turquoise=6 blue=6 brown=6 pink=6")
+    rich = best_play("white=1 yellow=6 turquoise=6 blue=5 brown=6 pink=6")
     assert poor.luck < rich.luck - 3
     assert poor.accuracy == rich.accuracy == 100
 
@@ -71,7 +70,7 @@ def test_highlights_are_best_moves_that_were_really_played():
 
 
 def test_the_played_run_is_the_records_until_another_mistake():
-    record, mistakes = played("easy").record, reviewed("easy").mistakes
+    record, mistakes = played("random").record, reviewed("random").mistakes
     for mistake in mistakes:
         moves = mistake.comparison.other.moves
         assert moves[: mistake.played] == record.events[mistake.event : mistake.event + mistake.played]

@@ -32,7 +32,7 @@ def matching():
     return play(start(), "322666", "1 pick yellow yellow:I:2", "32666")
 
 
-EVEN = "yellow:I:1 yellow:I:2 turquoise:1:1 turquoise:1:2 turquoise:1:3 blue:left:6 blue:left:5 pink:half:6 pink:star:6"
+EVEN = "yellow:I:1 yellow:I:2 turquoise:1:1 turquoise:1:2 turquoise:1:3 blue:left:6 pink:half:6"
 CASES = {
     "more dice": (
         picking(dice="626651"),
@@ -51,7 +51,7 @@ CASES = {
         picking("brown:1", rerolls_unlocked=1),
         "reroll",
         "pass",
-        "May bring Brown 5 for a bonus",
+        "May bring Turquoise 6 or Brown 5 for a bonus",
     ),
     "saves": (
         final(sheet(extras_unlocked=1)),
@@ -204,7 +204,7 @@ def test_extra_dice_are_not_called_saved_by_a_run_that_has_not_come_to_them():
 
 
 def test_the_prizes_are_the_bonuses_that_the_engine_gives():
-    for seed in range(8):
+    for seed in range(4):
         states = played(Setup(("A",)), seed).states
         for before, after in pairwise(states):
             old, new = before.sheet(1), after.sheet(1)

@@ -93,7 +93,9 @@ def test_someone_who_only_plays_solo_has_no_rivals(stage):
     assert "No game with other people" in shown(stage)
 
 
-def test_progress_reviews_each_recent_game_once_and_again_if_it_changes(stage, remembered_reviews, monkeypatch):
+def test_progress_reviews_each_recent_game_once_and_again_if_it_changes(
+    stage, remembered_reviews, monkeypatch
+):
     monkeypatch.setattr(statistics, "RECENT", 2)
     old, first, second = (store(stage, number) for number in (2, 0, 1))
     stage.app.store.save(replace(old, facts={"id": "game-2"}))  # an import without a date

@@ -1,8 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 
 from companion.coach import Highlight
 from companion.demo.gallery.afterwards import store
-from companion.demo.taps import taps_for
+from companion.demo.taps import keys_for
 from companion.rules import Move
 from companion.storage import metadata
 from companion.ui.pages.review.page import ReviewPage
@@ -14,7 +16,7 @@ pytestmark = pytest.mark.usefixtures("remembered_reviews")
 def make(stage, move):
     """Make a move by tapping, as in the game."""
     view = stage.viewer.nav.page.view
-    for key in taps_for(view, move):
+    for key in keys_for(SimpleNamespace(game=view), move):
         stage.tap(key)
     return stage.viewer.nav.page.verdict
 
@@ -28,7 +30,11 @@ def stored(stage):
 def test_each_mistake_can_be_played_anew_and_nothing_stored_changes(stage):
     stage.game(1)
     stage.tap("review")
-    mistakes, before, on_table = stage.viewer.nav.page.reviews[1].mistakes, stored(stage), stage.app.table.state
+    mistakes, before, on_table = (
+        stage.viewer.nav.page.reviews[1].mistakes,
+        stored(stage),
+        stage.app.table.state,
+    )
     stage.tap("practise")
     for mistake in mistakes:
         assert stage.viewer.nav.page.view.game == mistake.game

@@ -46,7 +46,11 @@ def test_the_page_and_the_command_give_the_same_figures(stage, tmp_path, capsys)
     stage.tap("review")
     assert f"{player['accuracy']} Accuracy" in shown(stage)
     assert f"Accuracy {player['accuracy']} " in out
-    assert re.findall(r"cost about (\d+)", shown(stage))[:4] == re.findall(r"(\d+) points lost", out)[:4] == costs[:4]
+    assert (
+        re.findall(r"cost about (\d+)", shown(stage))[:4]
+        == re.findall(r"(\d+) points lost", out)[:4]
+        == costs[:4]
+    )
     stage.tap("course")
     for label, key in (("Luck", "luck"), ("Choices", "choice")):
         assert f"{signed(player[key])} {label}" in shown(stage)
@@ -77,7 +81,9 @@ def test_every_line_can_be_stepped_through_beside_what_was_played(stage, languag
             stage.tap("step:after")
         for key, followed in (("run:better", run), ("run:worse", other)):
             stage.tap(key)
-            assert any(re.fullmatch(rf"(\w+ )?{followed.sheet.total}", text) for text in stage.viewer.scene().texts)
+            assert any(
+                re.fullmatch(rf"(\w+ )?{followed.sheet.total}", text) for text in stage.viewer.scene().texts
+            )
         stage.viewer.key("right")
 
 
@@ -133,7 +139,7 @@ def test_a_review_shows_progress_holds_up_no_hint_and_stops_on_closing(stage, mo
     stage.game(1)
     stage.viewer.tap("review", stage.viewer.scene().stamp)
     page = stage.viewer.nav.page
-    stage.app.loop.run_until(lambda: page.task.progress == 0.5)
+    stage.app.loop.run_until(lambda: page.task.progress == 0.5 and not stage.app.table.saving)
     hinted = []
     stage.app.coach_worker.do(lambda: "a hint", hinted.append)
     stage.app.loop.run_until(lambda: hinted, 5)
@@ -146,7 +152,7 @@ def test_a_review_shows_progress_holds_up_no_hint_and_stops_on_closing(stage, mo
 
 def test_an_undo_on_the_table_takes_the_review_away(stage):
     stage.game(1)
-    other = phone(stage, 1)
+    other = phone(stage)
     other.tap("review", "decision:1")
     stage.tap("undo")
     assert "Finish the game first" in shown(other)

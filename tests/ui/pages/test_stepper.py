@@ -3,7 +3,7 @@ from companion.rules import Move
 from companion.table.changes import Clear
 from companion.text import words
 from companion.ui import routes
-from companion.ui.pages.review import ReviewPage
+from companion.ui.pages.review.page import ReviewPage
 from tests.ui.reading import keys, shown
 
 
