@@ -15,6 +15,7 @@ from companion.rules.advantages import Run
 from companion.runtime.errors import BadInput
 from companion.storage.record_files import load_record
 from companion.text import reasons, verdicts, words
+from companion.text.names import is_text
 
 _SHOWN = 5  # mistakes; --json has all
 _COLUMNS = 100
@@ -71,7 +72,7 @@ def _data(record: Record, result: Review) -> dict[str, object]:
 
 
 def _text(record: Record, result: Review) -> Iterator[str]:
-    name = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in record.setup.players[result.seat - 1])
+    name = "".join(c if is_text(c) else ascii(c)[1:-1] for c in record.setup.players[result.seat - 1])
     yield f"{name}: {result.total} points" + ("" if result.finished else " so far")
     yield f"  Accuracy {result.accuracy} of 100. {verdicts.as_good(result.as_good, result.decisions)}"
     if result.finished and len(record.setup.players) == 1:

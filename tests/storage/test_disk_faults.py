@@ -1,18 +1,16 @@
 """Full, read-only and forbidden disks, for real: in a child with its own limits, user or mounts."""
 
 import os
-import sqlite3
 import subprocess
 import tempfile
-from contextlib import closing
 from functools import cache
 from pathlib import Path
 
 import pytest
 
-from companion.storage import database, faults
-from companion.storage.backup import GAMES
+from companion.storage import faults
 from companion.storage.health import check_storage
+from tests.storage import two_faults
 from tests.storage.games import game, ids, run, store
 
 PRIVATE_MOUNTS = ("unshare", "--map-root-user", "--mount") if os.getuid() else ("unshare", "--mount")
@@ -88,6 +86,42 @@ assert not check_storage(data)[0]
 assert library.retry() and library.trouble is None and library.notice is None
 library.close()
 assert GameStore(data).load("a") == game("a", events=6)
+""")
+
+
+@pytest.mark.slow
+def test_any_two_faults_on_a_sound_disk(tmp_path):
+    two_faults.make_sources(tmp_path)
+    two_faults.check_all(tmp_path, tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("spoil", "mend", "trouble"),
+    [
+        ("fill_disk", "(folder / 'filler').unlink", "FULL"),
+        ("lambda: mount('remount,ro')", "lambda: mount('remount,rw')", "UNWRITABLE"),
+    ],
+    ids=["full", "read-only"],
+)
+def test_any_two_faults_on_a_bad_disk(on_small_disk, spoil, mend, trouble):
+    on_small_disk(f"""
+import tempfile
+from tests.storage import two_faults
+with tempfile.TemporaryDirectory() as sources:
+    two_faults.make_sources(Path(sources))
+    two_faults.check_all(Path(sources), folder, {spoil}, {mend}, faults.{trouble})
+""")
+
+
+def test_a_first_start_on_a_full_disk_is_not_taken_for_damage(on_small_disk):
+    on_small_disk("""
+data.mkdir()
+fill_disk()
+library = GameStore(data)
+assert not library.save(game("a")) and not library.retry() and library.trouble == faults.FULL
+(folder / "filler").unlink()
+assert library.retry() and ids(library) == ["a"] and library.notice is None, library.notice
 """)
 
 
@@ -186,19 +220,9 @@ def test_a_file_in_the_folders_place(tmp_path, opened):
     assert ids(opened(tmp_path / "data")) == ["a"]
 
 
-def test_another_program_that_holds_the_database(tmp_path, opened, monkeypatch):
-    monkeypatch.setattr(database, "BUSY_SECONDS", 0.01)
-    library = opened()
-    with closing(sqlite3.connect(tmp_path / GAMES)) as other:
-        other.execute("BEGIN IMMEDIATE")
-        assert not library.save(game("a"))
-        assert library.trouble == faults.BUSY
-    assert library.retry()
-    assert (library.trouble, ids(library)) == (None, ["a"])
-
-
 def test_the_check_counts_the_games_and_makes_no_folder(tmp_path, opened):
     assert check_storage(tmp_path / "new")[0]
+    assert "does not exist yet" in check_storage(tmp_path / "new")[1]
     assert not (tmp_path / "new").exists()
     opened().save(game("a"))
     ok, detail = check_storage(tmp_path)
