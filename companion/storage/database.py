@@ -31,7 +31,6 @@ _STEPS = (
 VERSION = len(_STEPS)
 BUSY_SECONDS = 3.0  # the wait for another program's lock, where no player waits too
 _LOG_PAGES = 200  # then the log is folded in; a short one is checked quickly at the next start
-_DATE = "iif(json_valid(CAST(summary AS TEXT)), json_extract(CAST(summary AS TEXT), '$[1]'), '')"
 
 
 class Entry(NamedTuple):
@@ -236,10 +235,9 @@ class Database:
         self.rows("DELETE FROM records WHERE id = ?", game_id)
 
     def summaries(self, finished: bool | None, limit: int | None, offset: int = 0) -> list[Summary]:
-        """Return games, the one saved last first. Pages of finished ones go by date, as imports may be old."""
-        order = f"{_DATE} DESC, revision DESC" if finished and limit is not None else "revision DESC"
+        """Return games, the one played last first."""
         rows = self.rows(
-            f"SELECT summary FROM games {_kind(finished)} ORDER BY {order} LIMIT ? OFFSET ?",
+            f"SELECT summary FROM games {_kind(finished)} ORDER BY revision DESC LIMIT ? OFFSET ?",
             *(-1 if limit is None else limit, offset),
         )
         try:

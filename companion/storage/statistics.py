@@ -99,7 +99,8 @@ def oldest_first(games: Sequence[Summary]) -> list[Summary]:
 
     Games without a date count as the oldest.
     """
-    return sorted(games[::-1], key=attrgetter("date"))
+    as_saved = games[::-1]  # which is the order among equals
+    return sorted(as_saved, key=attrgetter("date"))
 
 
 def player_stats(games: Sequence[Summary]) -> list[PlayerStats]:

@@ -70,14 +70,14 @@ def test_highlights_are_best_moves_that_were_really_played():
 
 
 def test_the_played_run_is_the_records_until_another_mistake():
-    record, mistakes = played("random").record, reviewed("random").mistakes
-    for mistake in mistakes:
-        moves = mistake.comparison.other.moves
-        assert moves[: mistake.played] == record.events[mistake.event : mistake.event + mistake.played]
-        if mistake.played < len(moves):
-            assert moves[mistake.played] != record.events[mistake.event + mistake.played]
-    assert any(mistake.played > 1 for mistake in mistakes)
-    assert any(mistake.played < len(mistake.comparison.other.moves) for mistake in mistakes)
+    lengths = set()
+    for level in ("random", "easy"):
+        for mistake in reviewed(level).mistakes:
+            moves, events = mistake.comparison.other.moves, played(level).record.events[mistake.event :]
+            assert moves[: mistake.played] == events[: mistake.played]
+            assert mistake.played == len(moves) or moves[mistake.played] != events[mistake.played]
+            lengths.add((mistake.played > 1, mistake.played == len(moves)))
+    assert lengths >= {(True, True), (False, False)}
 
 
 def test_another_try_is_judged_on_the_reviews_scale():

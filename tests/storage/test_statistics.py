@@ -1,5 +1,4 @@
 from collections import Counter
-from contextlib import closing
 from dataclasses import replace
 from random import Random
 
@@ -8,9 +7,7 @@ import pytest
 from companion.coach.chance import random_game
 from companion.rules import DICE, Move, Setup
 from companion.storage import statistics
-from companion.storage.store import GameStore
 from companion.storage.summary import Summary
-from tests.storage.games import game, ids
 
 
 def played(winners=(1,), hints=(), computer=(), over=True, name="", date="", **totals):
@@ -164,12 +161,3 @@ def test_what_is_said_about_false_alarms_and_power_holds():
     assert 0.025 < sum(any(die.verdict == "suspect" for die in dice) for dice in sets) / 600 < 0.075
     loaded = (1 + sets[0][0].detectable) / 6
     assert 0.7 < sum(fairness(*thrown(loaded)).verdict == "suspect" for _ in range(600)) / 600 < 0.87
-
-
-def test_the_history_lists_tonights_game_before_later_imports(tmp_path):
-    with closing(GameStore(tmp_path)) as store:
-        store.save(game("tonight", date="2026-01-01T20:00:00+01:00"))
-        for imported in (game("old", date="2020-01-01"), game("undated"), game("undated too")):
-            store.save(imported)
-        assert ids(store, True, 3) == ["tonight", "old", "undated too"]
-        assert ids(store, True, 3, 3) == ["undated"]
