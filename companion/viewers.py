@@ -10,6 +10,7 @@ from companion.services.hints import Hints
 from companion.services.network import NetworkService
 from companion.table.role import Role
 from companion.table.table import Table
+from companion.table.throw.entry import ThrowEntry
 from companion.ui import routes
 from companion.ui.announcer import Announcer
 from companion.ui.language import ScreenLanguage
@@ -102,7 +103,8 @@ class _Pages:
 
     def _practice_view(self, table: Table, role: Role) -> GameView:
         app = self._app
-        return GameView(table, role, app.throw, app.camera, Hints(table, app.coach_worker))
+        throw = ThrowEntry(table, app.camera, app.rng)  # its own, so that no real die is taken for a pick
+        return GameView(table, role, throw, app.camera, Hints(table, app.coach_worker))
 
     def _root(self) -> Page:
         timeline = self._app.table.timeline

@@ -47,6 +47,7 @@ class Hint:
     """A good move. `then` is how the coach would go on, up to the next throw or the turn's end.
 
     `comparison` sets the best hint against the next best move, and any other hint against the best.
+    `drawbacks` are what the best then has over it.
     """
 
     move: Move
@@ -54,6 +55,7 @@ class Hint:
     against_best: float  # 0 for the best move, negative for the others
     then: tuple[Move, ...] = ()
     comparison: Comparison | None = None  # none if all moves come to the same
+    drawbacks: tuple[Advantage, ...] = ()
 
     @property
     def close(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 from companion.coach.advice import Hint
-from companion.coach.explaining import compare
+from companion.coach.explaining import compare, reasons
 from companion.coach.search import Line, Search
 from companion.rules import Game, Move
 
@@ -22,20 +22,19 @@ def hints(game: Game, seat: int, count: int = 3) -> tuple[Hint, ...]:
             lines.append(search.line(candidate.move))
             chosen = _distinct(lines, count)
     best = chosen[0]
-    others = [
-        *chosen[1:],
-        *sorted((line for line in lines if line.end != best.end), key=lambda line: -line.expected),
-    ]
-    rivals = [others[0] if others else None, *[best] * (len(chosen) - 1)]
-    return tuple(
-        Hint(
-            line.moves[0],
-            line.expected,
-            line.expected - best.expected,
-            line.moves[1:],
-            rival and compare(game, line.moves, rival.moves),
-        )
-        for line, rival in zip(chosen, rivals, strict=True)
+    found = [_weaker(game, line, best) for line in chosen[1:]]
+    others = chosen[1:] or sorted(
+        (line for line in lines if line.end != best.end), key=lambda line: -line.expected
+    )
+    comparison = compare(game, best.moves, others[0].moves) if others else None
+    return Hint(best.moves[0], best.expected, 0.0, best.moves[1:], comparison), *found
+
+
+def _weaker(game: Game, line: Line, best: Line) -> Hint:
+    comparison = compare(game, line.moves, best.moves)
+    drawbacks = reasons(comparison.other, comparison.run)
+    return Hint(
+        line.moves[0], line.expected, line.expected - best.expected, line.moves[1:], comparison, drawbacks
     )
 
 

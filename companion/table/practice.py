@@ -22,7 +22,7 @@ class PracticeTable(Table):
             replace(moment.record, facts={"id": "practice"})
         )  # hints are free
         self.state, self.news = TableState(moment.with_metadata(record)), News()
-        self.on_phones = frozenset()
+        self.on_phones, self.listeners = frozenset(), []
         self._on_move = on_move
 
     @property

@@ -23,6 +23,7 @@ _A_BONUS: dict[Bonus, str] = {
     "any": N_("a free bonus"),
 }
 _DETAILED = ("throws again", "earns", "keeps bonus", "within reach", "nearer", "leaves bonus")
+_FAINT_PRAISE = ("leaves bonus", "leaves field")
 _NAMED = 2  # bonuses, or numbers to hope for
 _NOTABLE = 5  # points
 
@@ -43,6 +44,15 @@ def why_this(reasons: Sequence[Advantage], lead: int) -> str:
     return _sentence(_("It"), reasons, lead)
 
 
+def why_second(reasons: Sequence[Advantage], drawbacks: Sequence[Advantage]) -> str:
+    """Say the first thing that a hint has over the best one, and the first that it lacks."""
+    reasons = [reason for reason in reasons if reason.kind not in _FAINT_PRAISE]
+    own, best = (_clause(_plain(found[0])) if found else "" for found in (reasons, drawbacks))
+    if own and best:
+        return _("It {own}, but hint 1 {best}.").format(own=own, best=best)
+    return _sentence(_("Hint 1"), drawbacks, 0) if best else why_this(reasons, 0)
+
+
 def briefly(reason: Advantage) -> str:
     """Say one advantage as a short line of its own, without the details of where."""
     if reason.kind == "weakest area":
@@ -51,9 +61,7 @@ def briefly(reason: Advantage) -> str:
         return _("Takes a tinted field")
     if reason.kind == "die on field":
         return _("Lays {die} on a die field").format(die=colour_name(reason.dice[0]))
-    if reason.kind in _DETAILED:
-        reason = reason._replace(bonuses=reason.bonuses[:1], prize=None, marks=())
-    text = _clause(reason)
+    text = _clause(_plain(reason))
     return text[0].upper() + text[1:]
 
 
@@ -64,6 +72,14 @@ def told_apart(game: Game, move: Move, other: Move) -> str:
         return text
     spent = bonus_name(move.bonus) if move.bonus else _("the “{slot}” joker").format(slot=move.joker)
     return f"{text} ({spent})"
+
+
+def _plain(reason: Advantage) -> Advantage:
+    return (
+        reason._replace(bonuses=reason.bonuses[:1], prize=None, marks=())
+        if reason.kind in _DETAILED
+        else reason
+    )
 
 
 def _sentence(subject: str, reasons: Sequence[Advantage], lead: int) -> str:

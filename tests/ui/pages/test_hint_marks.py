@@ -9,10 +9,11 @@ import pytest
 from companion.demo.gallery.stage import played
 from companion.rules import Setup
 from companion.storage import metadata
+from companion.text import reasons
 from companion.ui.scene import theme
 from companion.ui.scene.shapes import Box, Text
 from tests.table.games import FIRST_THROW, timeline
-from tests.ui.reading import shapes
+from tests.ui.reading import shapes, shown
 
 
 def marked(stage):
@@ -94,3 +95,20 @@ def test_a_field_loses_its_number_when_another_die_is_chosen_for_it(stage):
             assert move_of(stage, target) == [hints[number - 1].move]
             stage.tap(f"die:{die}")
     assert numbered == set(range(1, len(hints) + 1))
+
+
+@pytest.mark.parametrize("players", [1, 4])
+def test_each_hint_gives_a_reason_that_fits(stage, players):
+    stage.game(
+        players, lambda game: game.round == 4 and len(game.dice.hand) == 6 and game.dice.thrown, hints="1"
+    )
+    stage.tap("hint")
+    best, *others = stage.viewer.game.hints
+    for size in ((800, 480), (360, 640)):
+        stage.viewer.resize(*size)
+        stage.tap("hint:1")
+        assert reasons.briefly(best.comparison.reasons[0])[1:14] in shown(stage)
+        for rank in range(2, 2 + len(others)):
+            stage.tap(f"hint:{rank}")
+            assert "hint 1 " in shown(stage).lower()
+            assert not stage.viewer.scene().clipped

@@ -36,7 +36,7 @@ class Bar:
         c.tap("status", lines, self._nav.to(routes.Log()), snaps=False)
         # The button has room for only the start of a long move.
         held = c.touched in ("undo", "redo") and next((t.label for t in c.targets if t.key == c.touched), "")
-        _draw_lines(
+        draw_lines(
             c, lines, prompts.prompt(view), prompts.Line(held, theme.GO) if held else prompts.remark(view)
         )
 
@@ -52,7 +52,7 @@ def _draw_owner(view: GameView, c: Canvas, row: Rect) -> Rect:
     return row
 
 
-def _draw_lines(c: Canvas, rect: Rect, prompt: prompts.Line, remark: prompts.Line) -> None:
+def draw_lines(c: Canvas, rect: Rect, prompt: prompts.Line, remark: prompts.Line) -> None:
     """An instruction that needs more than its line takes the other's too, and if need be more room still."""
     if remark.instructs and fonts.width(remark.text, Font.BODY) > rect.w:
         _draw_alone(c, rect, remark, bold=False)

@@ -1,13 +1,14 @@
 """The coach's best few moves, in the place of the dice. A tap on one only shows it."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from companion.coach import Hint
-from companion.text import words
+from companion.text import reasons, verdicts, words
 from companion.text.i18n import _
 from companion.ui.pages.game.view import GameView
-from companion.ui.scene import theme
-from companion.ui.scene.canvas import Canvas
+from companion.ui.scene import fonts, theme
+from companion.ui.scene.canvas import LEADING, Canvas
 from companion.ui.scene.scale import Control, Font, Gap
 from companion.ui.scene.shapes import Rect
 from companion.ui.widgets.controls import Look, plate
@@ -37,7 +38,10 @@ def draw(view: GameView, c: Canvas, rect: Rect) -> None:
         )
         c.paragraph(rest, text, Font.SMALL, ink, bold=True, middle=True, cut=True)
     c.box(detail, theme.CARD, Control.RADIUS)
-    c.paragraph(detail.inset(Gap.SNUG, Gap.TIGHT), _detail(view, hints[shown - 1]), Font.SMALL)
+    room = detail.inset(Gap.SNUG, Gap.TIGHT)
+    texts = _details(view, hints, shown)
+    fitting = (t for t in texts if len(fonts.wrap(t, room.w, Font.SMALL)) * Font.SMALL * LEADING <= room.h)
+    c.paragraph(room, next(fitting, texts[-1]), Font.SMALL)
 
 
 def draw_rank(c: Canvas, x: float, y: float, rank: int) -> None:
@@ -46,10 +50,24 @@ def draw_rank(c: Canvas, x: float, y: float, rank: int) -> None:
     c.label(x, y, str(rank), Font.CAPTION, theme.INK)
 
 
-def _detail(view: GameView, hint: Hint) -> str:
-    """Return what is said about the hint that is shown."""
+def _details(view: GameView, hints: Sequence[Hint], rank: int) -> list[str]:
+    """Return what could be said about a hint, from the fullest to the briefest. The reason stays longest."""
+    hint = hints[rank - 1]
     expected = _("The coach expects {points} points in the end.").format(points=round(hint.expected))
-    return "\n".join(filter(None, [words.earnings(view.game, hint.move), expected]))
+    comparison, earnings = hint.comparison, words.earnings(view.game, hint.move)
+    if comparison is None:
+        return ["\n".join(filter(None, [earnings, expected]))]
+    if any(move.mark for move in hint.then):
+        earnings = verdicts.harvest(comparison.run)
+    if rank > 1:
+        why = reasons.why_second(comparison.reasons if hint.close else (), hint.drawbacks)
+        brief = reasons.why_second((), hint.drawbacks[:1])
+    else:
+        why = reasons.why_this(comparison.reasons, comparison.lead)
+        brief = reasons.briefly(comparison.reasons[0]) if comparison.reasons else why
+        why = _("Against hint 2: {reason}").format(reason=why) if len(hints) > 1 else why
+    choices = [why, earnings, expected], [why, earnings], [why], [brief, earnings], [brief]
+    return ["\n".join(filter(None, lines)) for lines in choices]
 
 
 def _loss(points: float) -> str:

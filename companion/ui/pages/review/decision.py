@@ -129,8 +129,8 @@ class DecisionPage(Page):
                 place = places.cells[cell]
                 c.box(place.inset(-4), theme.GO if better else theme.WARN, Control.RADIUS)
                 number, points = written(cell, move.mark), gain(game, move).points
-                sheet_art.light_cell(c, place, number, points, touched=False)
-                signs.append((place.right + 6 if better else place.x - 6, place.y + 7, better))
+                sheet_art.light_cell(c, place, number, points, cell=cell)
+                signs.append((place.right + 4 if better else place.x - 4, place.y - 2, better))
         sheet_art.draw_bonuses(c, places, sheet, game.setup.bar_bonus)
         for x, y, better in signs:
             draw_sign(c, min(x, rect.right - 8), y, 20, better=better)
@@ -165,7 +165,7 @@ class DecisionPage(Page):
         game, move = run.states[made], steps[made]
         text = words.describe(game, move) if made else reasons.told_apart(game, move, other.moves[0])
         if bonuses := gain(game, move).bonuses:
-            text += f" ({', '.join(map(words.bonus_name, bonuses))})"
+            text += "\n+ " + ", ".join(map(words.bonus_name, bonuses))
         c.paragraph(rest, text, Font.SMALL if c.upright else Font.BODY, bold=True, middle=True)
 
     def _name(self, run: Run, *, better: bool) -> str:

@@ -13,15 +13,16 @@ from companion.text import words
 from companion.text.i18n import _, ngettext
 from companion.ui.navigation import Navigator, Page
 from companion.ui.pages.dialog import Dialog
-from companion.ui.pages.game import move_panel, overview, prompts
-from companion.ui.pages.game.layout import lay_out
+from companion.ui.pages.game import move_buttons, move_panel, overview, prompts
+from companion.ui.pages.game.bar import draw_lines
+from companion.ui.pages.game.layout import Layout, lay_out
 from companion.ui.pages.game.lit_sheet import LitSheet
+from companion.ui.pages.game.loupe import draw_loupe
 from companion.ui.pages.game.view import GameView
 from companion.ui.pages.review.decision import DecisionPage
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Act, Canvas
 from companion.ui.scene.scale import Control, Font, Gap
-from companion.ui.scene.shapes import Rect
 from companion.ui.widgets.controls import button, empty_page, heading
 
 
@@ -58,15 +59,21 @@ class PracticePage(Page):
             )
             return
         view, layout = self.view, lay_out(c.rect, len(self.view.game.players), tip=False, banner=False)
-        previewed = self._sheet.draw(c, layout.sheet)
+        touched = self._sheet.draw(c, layout.sheet)
         overview.draw(self.nav, view, c, layout)
         move_panel.draw(self.nav, view, c, layout)
         c.layer(())
+        move_buttons.draw(self.nav, view, c, layout.buttons)
+        c.layer(())
         c.targets[:] = [target._replace(act=partial(self._act, target.act)) for target in c.targets]
-        self._bar(c, layout.bar, previewed)
+        self._bar(c, layout)
+        if touched:
+            c.layer(())
+            draw_loupe(c, touched)
 
     def stamp(self) -> Hashable:
-        return self.index, self.view.situation(), self.view.selection, self._judging
+        view = self.view
+        return self.index, view.situation(), view.selection, view.shown_hint, view.hints, self._judging
 
     def closed(self) -> None:
         self._judging = None
@@ -98,25 +105,23 @@ class PracticePage(Page):
     def _next(self) -> Act | None:
         return partial(self._turn_to, self.index + 1) if self.index + 1 < len(self.exercises) else None
 
-    def _bar(self, c: Canvas, rect: Rect, previewed: Move | None) -> None:
+    def _bar(self, c: Canvas, layout: Layout) -> None:
         view, exercise = self.view, self.exercise
-        back, rect = rect.split_left(Control.HEIGHT, Gap.NORMAL)
-        button(c, "back", back._replace(h=Control.HEIGHT), "", self.nav.back, icon="back")
+        back, row = layout.bar.split_left(Control.HEIGHT, Gap.NORMAL)
+        button(c, "back", back, "", self.nav.back, icon="back")
         if len(self.exercises) > 1:
-            skip, rect = rect.split_right(72, Gap.NORMAL)
+            skip, row = row.split_right(76, Gap.NORMAL)
             count = f"{self.index + 1}/{len(self.exercises)}"
-            button(
-                c, "skip", skip._replace(h=Control.HEIGHT), count, self._next(), icon="last", size=Font.SMALL
-            )
-        first, second = rect.rows(2)
-        prompt = prompts.prompt(view.timeline, view.seat, view.selection, view.playable)[1]
-        c.text(first, _("The coach is thinking…") if self._judging else prompt, Font.LEAD, bold=True)
-        text = _("Try again. You played: {move}").format(move=words.describe(exercise.game, exercise.made))
-        if previewed:
-            text = f"{words.describe(view.game, previewed)}: {words.earnings(view.game, previewed)}"
-        c.text(
-            second, view.message or text, Font.SMALL, theme.WARN if view.message else theme.MUTED, cut=True
-        )
+            button(c, "skip", skip, count, self._next(), icon="last", size=Font.SMALL)
+        if layout.lines:
+            title = _("Round {number} again").format(number=exercise.game.round)
+            c.text(row, title, Font.TITLE, bold=True)
+        prompt = prompts.Line(_("The coach is thinking…")) if self._judging else prompts.prompt(view)
+        remark = prompts.remark(view)
+        if not remark.text:
+            made = words.describe(exercise.game, exercise.made)
+            remark = prompts.Line(_("Find a better move than “{move}”").format(move=made), theme.WARN, True)
+        draw_lines(c, layout.lines.inset(Gap.HAIR, 0) if layout.lines else row, prompt, remark)
 
 
 class VerdictPage(Dialog):
