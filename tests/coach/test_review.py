@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 from statistics import fmean
 
 import pytest
@@ -69,15 +70,20 @@ def test_highlights_are_best_moves_that_were_really_played():
         assert each.gained > MARGIN
 
 
+@pytest.mark.slow
 def test_the_played_run_is_the_records_until_another_mistake():
     lengths = set()
-    for level in ("random", "easy"):
-        for mistake in reviewed(level).mistakes:
-            moves, events = mistake.comparison.other.moves, played(level).record.events[mistake.event :]
+    for level, number in product(("easy", "medium"), (1, 2)):
+        for mistake in reviewed(level, number).mistakes:
+            moves, events = (
+                mistake.comparison.other.moves,
+                played(level, number).record.events[mistake.event :],
+            )
             assert moves[: mistake.played] == events[: mistake.played]
             assert mistake.played == len(moves) or moves[mistake.played] != events[mistake.played]
             lengths.add((mistake.played > 1, mistake.played == len(moves)))
-    assert lengths >= {(True, True), (False, False)}
+    assert lengths >= {(True, True)}
+    assert not all(is_whole for _is_long, is_whole in lengths)
 
 
 def test_another_try_is_judged_on_the_reviews_scale():

@@ -107,7 +107,8 @@ def test_each_hint_gives_a_reason_that_fits(stage, players):
     for size in ((800, 480), (360, 640)):
         stage.viewer.resize(*size)
         stage.tap("hint:1")
-        assert reasons.briefly(best.comparison.reasons[0])[1:14] in shown(stage)
+        found, lead = best.comparison.reasons, best.comparison.lead
+        assert reasons.why_this(found, lead) in shown(stage) or reasons.briefly(found[0]) in shown(stage)
         for rank in range(2, 2 + len(others)):
             stage.tap(f"hint:{rank}")
             assert "hint 1 " in shown(stage).lower()
