@@ -13,25 +13,24 @@ from companion.runtime.event_loop import EventLoop
 from companion.runtime.worker import Worker
 from companion.services import housekeeping, journal
 from companion.services.button import ButtonAndLight
-from companion.services.camera.choice import make_camera
 from companion.services.camera.learning import Learning
 from companion.services.camera.profile_file import ProfileFile
 from companion.services.camera.tray_camera import TrayCamera
 from companion.services.computer import ComputerPlayer
+from companion.services.game_dice import GameDice
 from companion.services.hints import Hints
 from companion.services.live_settings import LiveSettings
 from companion.services.notices import Notices
 from companion.services.power import Power
 from companion.services.reviews import Reviews
+from companion.services.sounds import BoxSounds, SoundCues
 from companion.storage.store import GameStore
+from companion.table.role import BOX
 from companion.table.table import Table
 from companion.table.throw.entry import ThrowEntry
 
 if TYPE_CHECKING:
-    from companion.services.virtual_tray import VirtualTray
     from companion.ui.pages.phones.page import PhoneService
-    from hardware.camera import Camera
-    from vision.profile import Profile
 
 
 class App:
@@ -53,7 +52,11 @@ class App:
         self.camera = TrayCamera(self.loop)
         self.throw = ThrowEntry(self.table, self.camera, self.rng)
         self.button = ButtonAndLight(self.loop, self.table, self.throw, self.camera)
+        self.sounds = BoxSounds(self.loop, self.settings, SoundCues(self.table, self.throw, BOX), self.button)
         self.profile_file = ProfileFile(data, self.camera, self.worker, self.notices)
+        self.dice = GameDice(
+            data, self.loop, self.table, self.camera, self.profile_file, self.settings, self.worker
+        )
         self.learning = Learning(
             data, self.camera, self.profile_file, self.settings, self.worker, self.notices
         )
@@ -65,8 +68,9 @@ class App:
         self.camera.on_sight = self.throw.sight_changed
         self.camera.on_change = self.throw.camera_changed
         self.throw.on_read = self.learning.throw_read
-        self.settings.on_change(("camera", "mains_hz"), self._connect_camera)
-        self.settings.on_change(("button_pin", "led_pin"), self._connect_button)
+        self.settings.on_change(("camera", "mains_hz"), self.dice.connect)
+        self.settings.on_change(settings.PIN_KEYS, self._connect_button)
+        self.settings.on_change(("sounds", "buzzer_pin"), self.sounds.play)  # so that one hears that it works
         housekeeping.free_memory_between_turns(self.table, self.worker)
 
     def is_new(self) -> bool:
@@ -80,7 +84,7 @@ class App:
             partial(journal.describe_system, self.settings.current, self.settings.mistakes), quiet=True
         )
         self._connect_button()
-        self._connect_camera()
+        self.dice.connect()
         tuning.collect_garbage_rarely()
         self.power.watchdog.ready()
 
@@ -98,22 +102,3 @@ class App:
 
     def _connect_button(self) -> None:
         self.button.connect(self.settings.current)
-
-    def _connect_camera(self) -> None:
-        chosen = self.settings.current
-
-        def make_virtual() -> VirtualTray:
-            from companion.services.virtual_tray import VirtualTray
-
-            tray = VirtualTray(self.rng.getrandbits(64))
-            tray.profile()  # slow the first time
-            return tray
-
-        def find() -> tuple[Camera, Profile | None] | None:
-            camera = make_camera(chosen, self.data)
-            return (camera, self.profile_file.load()) if camera else None
-
-        if chosen.camera == "virtual":
-            self.worker.do(make_virtual, self.camera.start_virtual)
-        else:
-            self.worker.do(find, lambda found: self.camera.start(*found) if found else self.camera.stop())

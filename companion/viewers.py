@@ -56,6 +56,8 @@ def new_viewer(
 ) -> Viewer:
     """Return the viewer for one screen: the touchscreen, unless it has a phone's role."""
     pages = _Pages(app, role or Role(), phone)
+    if pages.view.role.is_box:
+        app.dice.camera_is_needed = lambda: any(page.needs_camera for page in pages.nav.pages)
     announcer = Announcer(pages.nav, app.table, pages.view.role, app.notices)
     return Viewer(app.loop, pages.nav, pages.view, pages.language, announcer, clock)
 
@@ -92,14 +94,14 @@ def admit_phones(
 
 class _Pages:
     def __init__(self, app: App, role: Role, phone: PhoneActions | None) -> None:
-        self._app, self._role = app, role
+        self._app, self._role, self._download = app, role, phone.download if phone else None
         nav = self.nav = Navigator(self._root, self._build)
         self.language = ScreenLanguage(app.settings, role)
         self.view = GameView(app.table, role, app.throw, app.camera, app.hints)
         self._menu = MenuTiles(nav, app.table, role, self.language, app.power, phone)
-        self._home = HomePage(nav, role, self._menu)
+        self._home = HomePage(nav, self._menu)
         self._game = GamePage(nav, self.view, Banners(self.view, app.store, app.button))
-        self._result = ResultPage(nav, app.table, role, self._menu)
+        self._result = ResultPage(nav, app.table, role, self._menu, app.store, app.worker)
 
     def _practice_view(self, table: Table, role: Role) -> GameView:
         app = self._app
@@ -119,8 +121,8 @@ class _Pages:
                 return WelcomePage(nav, app.settings, app.button)
             case routes.Menu():
                 return MenuPage(nav, self._menu)
-            case routes.NewGame():
-                return NewGamePage(nav, table, role, app.store.names())
+            case routes.NewGame(rematch):
+                return NewGamePage(nav, table, role, app.dice, app.store.names(), rematch=rematch)
             case routes.Players():
                 return PlayersPage(nav, table, role)
             case routes.Log():
@@ -134,9 +136,9 @@ class _Pages:
             case routes.Rules():
                 return RulesPage(nav)
             case routes.Games():
-                return HistoryPage(nav, table, role, app.store, app.worker)
-            case routes.Stepper(record):
-                return StepperPage(nav, app.reviews, record)
+                return HistoryPage(nav, table, role, app.store, app.worker, self._download)
+            case routes.Stepper(record, at):
+                return StepperPage(nav, app.reviews, record, at)
             case routes.Review(record, seat):
                 return ReviewPage(nav, role, app.reviews, app.worker, record, seat)
             case routes.Practice(exercises, index):
@@ -149,8 +151,8 @@ class _Pages:
                 return SetUpPage(
                     nav, app.camera, app.profile_file, app.settings, app.loop, app.worker, app.rng
                 )
-            case routes.Settings():
-                return SettingsPage(nav, app.settings, app.camera, app.profile_file, app.power)
+            case routes.Settings(hardware):
+                return SettingsPage(nav, app.settings, app.camera, app.profile_file, app.power, hardware)
             case routes.Doctor():
                 prepare = partial(examination, app.data, app.camera, app.button)
                 return DoctorPage(nav, app.settings, app.camera, app.worker, prepare)

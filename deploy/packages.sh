@@ -12,7 +12,8 @@ BOX_PACKAGES=(python3 python3-venv python3-pip python3-numpy libgbm1 libdrm2 lib
 PI_PACKAGES=(python3-picamera2 python3-gpiozero python3-lgpio)
 
 # libcap-dev and a compiler build picamera2's python-prctl. dbusmock stands in for NetworkManager.
-TEST_PACKAGES=(chromium dbus-daemon python3-dbusmock shellcheck systemd libcap-dev gcc libc6-dev python3-dev git xvfb xdotool)
+TEST_PACKAGES=(chromium webkit2gtk-driver dbus-daemon python3-dbusmock shellcheck systemd libcap-dev gcc libc6-dev
+    python3-dev git xvfb xdotool)
 
 # The boot test builds a Debian system, makes a disk of it, and boots that.
 BOOT_PACKAGES=(mmdebstrap debian-archive-keyring qemu-system-x86 e2fsprogs git)

@@ -29,6 +29,8 @@ def run(arguments: argparse.Namespace) -> int:
             screen = open_window(stage.app.settings.current, arguments.size, hidden=True)
             screen.show(stage.viewer, stage.app.loop, stage.app.settings)
             for name in shots(stage):
+                if screen.viewer is not stage.viewer:  # a phone's, or the touchscreen's again
+                    screen.show(stage.viewer, stage.app.loop, stage.app.settings)
                 screen.screenshot(path := arguments.folder / f"{name}.png")
                 print(path)
     except OSError as error:

@@ -7,6 +7,7 @@ from contextlib import closing
 from companion.commands.options import add_data_option, screen_size
 from companion.runtime.errors import BadInput
 from hardware.screen import Backlight, has_screen
+from hardware.system import pi_model
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
     from companion.app import App
     from companion.services import journal
     from companion.ui import routes
+    from companion.ui.kivy import speaker
     from companion.ui.kivy.dimmer import Dimmer
     from companion.ui.kivy.start import open_window
     from companion.viewers import admit_phones, new_viewer
@@ -39,6 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
             viewer.nav.open(routes.Welcome())
         screen.show(viewer, app.loop, app.settings, Dimmer(Backlight()) if arguments.fullscreen else None)
         app.button.on_press = screen.press
+        app.sounds.speaker = None if pi_model() else speaker.play  # the box has its buzzer
         app.connect()
         admit_phones(app)
         screen.run()

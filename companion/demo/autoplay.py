@@ -10,7 +10,7 @@ from companion.app import App
 from companion.coach.opponent import choose
 from companion.demo.hand import Hand
 from companion.demo.taps import keys_for, keys_for_retyping
-from companion.rules import Die, Game, Move, Throw
+from companion.rules import Die, Game, Move, Setup, Throw
 from companion.runtime import tuning
 from companion.services.virtual_tray import VirtualTray
 from companion.settings import NO_PIN, Settings
@@ -60,7 +60,10 @@ class Autoplay:
             self.tap("add-player" if seat > 1 else "name:1")
             viewer.type(name)
             self.tap("ok")
-        for key in ("guide:False", "bar-bonus:7", "blue-bonus:free", "start"):
+        last = self.app.table.timeline
+        usual = last is None or last.game.setup == Setup(last.game.setup.players)
+        rules = () if usual else ("house-rules", "bar-bonus:7", "blue-bonus:free", "back")
+        for key in (*rules, "guide:False", "start"):
             self.tap(key)
 
     def play(self) -> Game:

@@ -8,6 +8,7 @@ from companion.rules import Game, Move
 from companion.rules.outlook import situation
 from companion.runtime.event_loop import EventLoop
 from companion.runtime.worker import Worker
+from companion.table import chance
 from companion.table.changes import Play
 from companion.table.role import Role
 from companion.table.table import Table
@@ -40,7 +41,9 @@ class ComputerPlayer:
             raise error
 
         self._thinking = True
-        self._worker.do(lambda: opponent.choose(game, seat, level, self._rng), chosen, failed)
+        # With its own dice it also chooses alike after an undo, or that would be a re-roll of the platter.
+        rng = chance.for_move(timeline.id, game, seat) if timeline.throwing_computers else self._rng
+        self._worker.do(lambda: opponent.choose(game, seat, level, rng), chosen, failed)
 
     def _play(self, thought_in: Game, move: Move) -> None:
         self._thinking, now = False, self._table.timeline

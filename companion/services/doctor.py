@@ -25,7 +25,7 @@ from hardware.touch import find_touch_panels
 
 LABELS = {
     "camera": N_("Camera"),
-    "gpio": N_("Button and LED"),
+    "gpio": N_("Pins"),
     "display": N_("Screen"),
     "touch": N_("Touchscreen"),
     "storage": N_("Storage"),
@@ -120,13 +120,13 @@ def _first_sight(camera: Camera) -> Frame | CameraError:
 
 
 def _gpio(settings: Settings, running: Running | None) -> Verdict:
-    if settings.button_pin == settings.led_pin == NO_PIN:
-        return True, _("Button and LED are switched off in the settings.")
+    if not settings.pins:
+        return True, _("Button, LED and buzzer are switched off in the settings.")
     pins = running.pins if running else Pins(settings, lambda: None)
     faults = pins.faults
     if not running:
         pins.close()
-    if not (faults or pins.button or pins.led):
+    if not (faults or pins.button or pins.led or pins.buzzer):
         faults = [GpioError(GpioFault.NO_CHIP, "this is no Raspberry Pi")]
         return False, _advice(faults, running) + " " + _("To do without a button, set its pin to none.")
     if faults:
@@ -134,6 +134,7 @@ def _gpio(settings: Settings, running: Running | None) -> Verdict:
     parts = (
         (settings.button_pin, _("The button is on GPIO {pin}.")),
         (settings.led_pin, _("The LED is on GPIO {pin}.")),
+        (settings.buzzer_pin, _("The buzzer is on GPIO {pin}.")),
     )
     return True, " ".join(text.format(pin=pin) for pin, text in parts if pin != NO_PIN)
 

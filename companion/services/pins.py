@@ -1,4 +1,4 @@
-"""The button and the LED that the settings ask for."""
+"""The button, the LED and the buzzer that the settings ask for."""
 
 import logging
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from typing import Any
 
 from companion.settings import NO_PIN, Settings
 from hardware.button import LOCKOUT, ThrowButton
+from hardware.buzzer import Buzzer
 from hardware.fault_log import FaultLog
 from hardware.gpio import GpioError, GpioFault, header_pins
 from hardware.led import StatusLed
@@ -16,7 +17,7 @@ _STUCK = GpioError(GpioFault.STUCK, "the button's pin stays low")
 
 
 class Pins:
-    """The button and the LED, as far as they can be had. Keep it: a forgotten button stops firing.
+    """The parts on the pins, as far as they can be had. Keep it: a forgotten button stops firing.
 
     `on_press` runs on another thread and should only post an event. For a mock pin, pass gpiozero's
     `MockFactory`, and `lockout=0` to press faster than a person.
@@ -31,10 +32,11 @@ class Pins:
     ) -> None:
         self.button: ThrowButton | None = None
         self.led: StatusLed | None = None
+        self.buzzer: Buzzer | None = None
         self._faults: list[GpioError] = []
         self._own_factory: Any = None
         self._button_log = FaultLog(_log, "button")
-        if settings.button_pin == settings.led_pin == NO_PIN or not (pin_factory or pi_model()):
+        if not settings.pins or not (pin_factory or pi_model()):
             return  # a laptop has no pins, and that is no fault
         if pin_factory is None:
             pin_factory = self._own_factory = self._tried(header_pins)
@@ -44,10 +46,14 @@ class Pins:
             )
         if pin_factory and settings.led_pin != NO_PIN:
             self.led = self._tried(StatusLed, settings.led_pin, pin_factory)
+        if pin_factory and settings.buzzer_pin != NO_PIN:
+            self.buzzer = self._tried(Buzzer, settings.buzzer_pin, pin_factory)
         if self.button:
             _log.info("button: GPIO %d, through %s", settings.button_pin, type(pin_factory).__name__)
         if self.led:
             _log.info("LED: GPIO %d", settings.led_pin)
+        if self.buzzer:
+            _log.info("buzzer: GPIO %d", settings.buzzer_pin)
 
     @property
     def faults(self) -> list[GpioError]:
@@ -65,7 +71,7 @@ class Pins:
 
     def close(self) -> None:
         """Let go of the pins."""
-        for part in (self.button, self.led, self._own_factory):
+        for part in (self.button, self.led, self.buzzer, self._own_factory):
             if part:
                 part.close()
 

@@ -113,6 +113,10 @@ def _understand(lines: list[str]) -> tuple[Settings, list[Mistake]]:
         clash = N_("{key} is the button's pin. The LED stays off.")
         mistakes.append(Mistake("led_pin", found["led_pin"], clash))
         settings = settings.changed("led_pin", NO_PIN)
+    if settings.buzzer_pin != NO_PIN and settings.buzzer_pin in (settings.button_pin, settings.led_pin):
+        clash = N_("{key} is the button's or the LED's pin. The buzzer stays silent.")
+        mistakes.append(Mistake("buzzer_pin", found["buzzer_pin"], clash))
+        settings = settings.changed("buzzer_pin", NO_PIN)
     return settings, mistakes
 
 

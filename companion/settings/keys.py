@@ -8,6 +8,7 @@ from companion.text.i18n import LANGUAGES, N_, _, ngettext
 
 Value = bool | int | str
 NO_PIN = 0
+PIN_KEYS = ("button_pin", "led_pin", "buzzer_pin")  # of two parts on one pin, the earlier keeps it
 
 
 @dataclass(frozen=True)
@@ -15,16 +16,23 @@ class Settings:
     """The value of every setting."""
 
     language: str = "en"
+    sounds: bool = True
     camera: str = "auto"
     mains_hz: int = 50
     keep_corrections: bool = False
     button_pin: int = 17
     led_pin: int = NO_PIN
+    buzzer_pin: int = NO_PIN
     rotation: int = 0
     touch: str = "mouse"
     dim_after_minutes: int = 5
     phones: bool = False
     port: int = 8036
+
+    @property
+    def pins(self) -> dict[str, int]:
+        """The pins that are in use, by their keys."""
+        return {name: pin for name in PIN_KEYS if (pin := getattr(self, name)) != NO_PIN}
 
     def changed(self, name: str, value: Value) -> "Settings":
         """Return these settings with another value for one key."""
@@ -41,6 +49,7 @@ class Key:
     help: str
     choices: tuple[Value, ...]
     word: Callable[[Any], str]
+    is_wish: bool = False  # the players' own, as against the hardware's
     needs_restart: bool = False
     numbers: range | None = None  # the file may hold any of these, beyond the screen's choices
     takes_path: bool = False
@@ -60,10 +69,10 @@ class Key:
         return self.choices[0] if value in self.retired else value
 
     def offered(self, settings: Settings) -> tuple[Value, ...]:
-        """Return the screen's choices: the present value is among them, the other part's pin is not."""
+        """Return the screen's choices: the present value is among them, another part's pin is not."""
         present = self.value_in(settings)
-        other = {"button_pin": settings.led_pin, "led_pin": settings.button_pin}.get(self.name, NO_PIN)
-        choices = tuple(choice for choice in self.choices if other == NO_PIN or choice != other)
+        taken = settings.pins.values() if self.name in PIN_KEYS else ()
+        choices = tuple(choice for choice in self.choices if choice == present or choice not in taken)
         return choices if present in choices else (*choices, present)
 
 
@@ -113,6 +122,15 @@ KEYS = (
         N_("The language of the touchscreen."),
         tuple(LANGUAGES),
         LANGUAGES.__getitem__,
+        is_wish=True,
+    ),
+    Key(
+        "sounds",
+        N_("Sounds"),
+        N_("Short tones for “read”, “look at the screen” and “your turn”. Each phone has its own switch."),
+        tuple(_SWITCH),
+        _named(_SWITCH),
+        is_wish=True,
     ),
     Key(
         "camera",
@@ -135,6 +153,7 @@ KEYS = (
         N_("Saves the camera's picture in the data folder whenever you correct a die."),
         tuple(_SWITCH),
         _named(_SWITCH),
+        is_wish=True,
     ),
     Key(
         "button_pin",
@@ -148,6 +167,14 @@ KEYS = (
         "led_pin",
         N_("LED pin"),
         N_("The LED and its resistor join this GPIO pin to ground."),
+        _FREE_PINS,
+        _pin,
+        numbers=_PINS,
+    ),
+    Key(
+        "buzzer_pin",
+        N_("Buzzer pin"),
+        N_("A passive piezo buzzer and its resistor join this GPIO pin to ground."),
         _FREE_PINS,
         _pin,
         numbers=_PINS,
@@ -174,6 +201,7 @@ KEYS = (
         N_("The touch that wakes the screen makes no move."),
         (0, 1, 2, 5, 10, 30),
         _minutes,
+        is_wish=True,
         numbers=range(24 * 60 + 1),
     ),
     Key(
@@ -182,6 +210,7 @@ KEYS = (
         N_("While this is off, nothing listens on the network."),
         tuple(_SWITCH),
         _named(_SWITCH),
+        is_wish=True,
     ),
     Key(
         "port",

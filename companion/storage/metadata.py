@@ -9,8 +9,11 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
+from typing import Literal
 
 from companion.rules import Record, Setup
+
+DiceSource = Literal["camera", "typed", "virtual"]
 
 
 def new_record(setup: Setup, computer_levels: Mapping[int, str] | None = None) -> Record:
@@ -39,8 +42,19 @@ def date(record: Record) -> datetime | None:
 
 
 def virtual(record: Record) -> bool:
-    """Return whether any throw was made with virtual dice."""
+    """Return whether the people made any throw with virtual dice."""
     return "virtual" in record.facts.get("dice", "").lower()
+
+
+def dice_source(record: Record) -> DiceSource:
+    """Return the dice that the players chose. "camera" is whichever the settings name, or none."""
+    sources: dict[str, DiceSource] = {"typed": "typed", "virtual": "virtual"}
+    return sources.get(record.facts.get("dice-source", "").strip().lower(), "camera")
+
+
+def throwing_computers(record: Record) -> tuple[int, ...]:
+    """Return the computer's seats if it throws for itself, with virtual dice."""
+    return tuple(computer(record)) if "virtual" in record.facts.get("computer-dice", "").lower() else ()
 
 
 def hints(record: Record) -> tuple[int, ...]:
@@ -79,6 +93,16 @@ def with_fact(record: Record, key: str, value: str) -> Record:
 def with_virtual(record: Record) -> Record:
     """Return the record marked as thrown with virtual dice."""
     return with_fact(record, "dice", "virtual")
+
+
+def with_dice_source(record: Record, source: DiceSource) -> Record:
+    """Return the record with the dice that the players chose."""
+    return with_fact(record, "dice-source", "" if source == "camera" else source)
+
+
+def with_throwing_computers(record: Record) -> Record:
+    """Return the record with the computer throwing for itself, if it plays at all."""
+    return with_fact(record, "computer-dice", "virtual" if computer(record) else "")
 
 
 def with_hint(record: Record, seat: int) -> Record:

@@ -81,6 +81,9 @@ def face_counts(record: Record) -> bytes:
         return bytes(FACES)
     counts = bytearray(FACES)
     throws = [event for event in record.events if isinstance(event, Throw)]
+    if computers := metadata.throwing_computers(record):
+        played = zip(record.states(), record.events, strict=False)
+        throws = [e for game, e in played if isinstance(e, Throw) and game.thrower not in computers]
     for before, throw in zip([None, *throws], throws, strict=False):
         # For a player who is away, the app repeats one real throw of all six. Chance hardly ever does.
         if throw != before or len(throw.dice) < len(DICE):

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from companion.table.correction import Correction, Misfit
 from companion.table.timeline import Timeline
 
-Kind = Literal["undone", "corrected", "replaced", "refused", "lapsed"]
+Kind = Literal["undone", "corrected", "replaced", "refused", "lapsed", "away"]
 
 
 class Bulletin(NamedTuple):

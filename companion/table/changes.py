@@ -97,14 +97,17 @@ class _MetadataChange(Change):
 
 @dataclass(frozen=True)
 class SetAway(_MetadataChange):
-    """A seat is set to pass, or brought back. Somebody must stay."""
+    """A seat is set to pass, or brought back, by any player. Somebody must stay."""
 
     seat: int
     away: bool
 
     def allowed(self, role: Role, state: TableState) -> bool:
         staying = set(state.playing.game.setup.seats) - {self.seat, *state.playing.away}
-        return role.plays(self.seat) and (bool(staying) or not self.away)
+        return not (role.watches or state.playing.game.over) and (bool(staying) or not self.away)
+
+    def bulletin(self, role: Role, before: TableState) -> Bulletin | None:
+        return Bulletin.of("away", role.seats, before.playing, frozenset({self.seat})) if self.away else None
 
     def changed(self, record: Record) -> Record:
         others = set(metadata.away(record)) - {self.seat}

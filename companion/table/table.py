@@ -31,10 +31,13 @@ class Table:
     `state` and `news` are what is saved and shown. A change builds on the one before it, saved or not.
     """
 
+    out_of_reach: frozenset[int] = frozenset()  # the seats for which no screen is at hand just now
+
     def __init__(self, store: GameStore, loop: EventLoop) -> None:
         self.state, self.news = TableState(), News()
         self.listeners: list[Callable[[bool], object]] = []  # each hears whether a change only added events
         self.on_phones: frozenset[int] = frozenset()  # the seats whose sheet is in their player's hand
+        self.taken_up_by: Role | None = None
         self.bulletins_so_far = 0
         self._bulletins: deque[Bulletin] = deque(maxlen=_BULLETINS_KEPT)
         self._store, self._loop = store, loop
@@ -84,6 +87,8 @@ class Table:
         after = replace(after, timeline=after.timeline and after.timeline.with_forced_moves())
         if not isinstance(change, Undo | Redo):  # those alone lead to no other game than the one reviewed
             after = _hinted_if_reviewed(before, after)
+        if isinstance(change, TakeUp):
+            self.taken_up_by = role
         bulletins = [change.bulletin(role, before)]
         if before.proposal and not isinstance(change, Agree) and not after.is_at(before.playing):
             after = replace(after, proposal=None)
@@ -95,6 +100,16 @@ class Table:
     def bulletins_since(self, count: int) -> list[Bulletin]:
         """Return those that came after the first so many, oldest first."""
         return list(self._bulletins)[max(0, len(self._bulletins) - (self.bulletins_so_far - count)) :]
+
+    def shows(self, role: Role, seat: int) -> bool:
+        """Tell whether a seat's player looks at this role's screen."""
+        return seat not in self.on_phones if role.is_box else role.plays(seat)
+
+    def concerns(self, role: Role, bulletin: Bulletin) -> bool:
+        """Tell whether a bulletin is for this role's screen."""
+        if bulletin.maker == role.seats:
+            return False
+        return bulletin.seats is None or any(self.shows(role, seat) for seat in bulletin.seats)
 
     def when_saved(self, job: Job, *, quiet: bool = False) -> None:
         """Do a job once every change so far is shown, so that it acts on what the players see."""

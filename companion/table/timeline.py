@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from companion.rules import Event, Game, Move, Record, Throw
+from companion.rules import Die, Event, Game, Move, Record, Throw
 from companion.rules.effects import gain
-from companion.rules.outlook import declining, seat_of
+from companion.rules.outlook import declining, seat_of, upcoming
 from companion.storage import metadata
+from companion.table import chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +41,27 @@ class Timeline:
     @cached_property
     def computer(self) -> dict[int, str]:
         return metadata.computer(self.record)
+
+    @cached_property
+    def throwing_computers(self) -> tuple[int, ...]:
+        return metadata.throwing_computers(self.record)
+
+    @property
+    def upcoming(self) -> tuple[Die, ...]:
+        """The dice that people throw next, as soon as it is certain which they are."""
+        game = self.game
+        thrower = game.thrower % len(game.players) + 1 if game.dice.final else game.thrower
+        return () if thrower in self.throwing_computers else upcoming(game)
+
+    @property
+    def virtual_numbers(self) -> dict[Die, int]:
+        """How virtual dice fall in the next throw, however often it is undone."""
+        return chance.numbers(self.id, self.states, self.events)
+
+    @property
+    def to_act(self) -> tuple[int, ...]:
+        """The seats that the game waits for, to move or to throw."""
+        return (self.game.thrower,) if self.game.awaited else self.game.to_move
 
     def then(self, event: Event) -> "Timeline":
         """Add an event, or raise `IllegalMove`."""
@@ -78,7 +100,8 @@ class Timeline:
         """Tell whether an event played itself."""
         event, before = self.events[index], self.states[index]
         if isinstance(event, Throw):
-            return before.active in self.away and event == repeated_throw(before)
+            is_repeat = before.active in self.away and event == repeated_throw(before)
+            return is_repeat or before.thrower in self.throwing_computers
         if len(before.legal_moves(event.seat)) == 1:
             return True
         return event.seat in self.away and event == unattended_move(before, event.seat)
@@ -102,6 +125,8 @@ class Timeline:
                 return moves[0]
             if seat in self.away:
                 return unattended_move(game, seat)
+        if game.awaited and game.thrower in self.throwing_computers:
+            return chance.throw(game, self.virtual_numbers)
         return repeated_throw(game) if game.active in self.away else None
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from functools import partial
 from typing import ClassVar
+from weakref import WeakSet
 
-from companion.ui.routes import Route
+from companion.ui.routes import BROWSING, Route
 from companion.ui.scene.canvas import Act, Canvas
 
 
@@ -15,6 +16,8 @@ class Page:
 
     floats: ClassVar[bool] = False  # whether the page below shows through
     takes_button: ClassVar[bool] = False  # otherwise the button confirms a throw, whatever page is open
+    needs_camera = False  # whether it deals with the real camera, even in a game with other dice
+    closable = True  # by a browser's Back
 
     def __init__(self, nav: Navigator) -> None:
         self.nav = nav
@@ -49,6 +52,7 @@ class Navigator:
         self.pages: list[Page] = []
         self.revision = 0  # grows whenever this screen alone has to be drawn anew
         self._build = build
+        self._browsing: WeakSet[Page] = WeakSet()
 
     @property
     def page(self) -> Page:
@@ -56,7 +60,9 @@ class Navigator:
         return self.pages[-1] if self.pages else self.root()
 
     def open(self, route: Route) -> None:
-        self.push(self._build(route))
+        self.push(page := self._build(route))
+        if isinstance(route, BROWSING):
+            self._browsing.add(page)
 
     def to(self, route: Route) -> Act:
         """Return the act of a button that leads somewhere."""
@@ -76,6 +82,12 @@ class Navigator:
         """Go back to the game."""
         while self.pages:
             self.back()
+
+    def leave_game(self) -> None:
+        """Close the pages that were about the game on the table, but none that someone is browsing."""
+        while self.pages and self.pages[0] not in self._browsing:
+            self.pages.pop(0).closed()
+        self.redraw()
 
     def redraw(self) -> None:
         self.revision += 1

@@ -19,8 +19,11 @@ class Menu:
     """The menu."""
 
 
+@dataclass(frozen=True)
 class NewGame:
-    """The choice of players and rules."""
+    """The choice of players, dice and rules. A `rematch` starts from the last game's dice too."""
+
+    rematch: bool = False
 
 
 class Players:
@@ -59,9 +62,10 @@ class Games:
 
 @dataclass(frozen=True)
 class Stepper:
-    """A game to step through."""
+    """A game to step through, from its end or from after so many events."""
 
     record: Record
+    at: int | None = None
 
 
 @dataclass(frozen=True)
@@ -92,8 +96,11 @@ class SetUp:
     """The camera's set-up."""
 
 
+@dataclass(frozen=True)
 class Settings:
-    """The settings."""
+    """The settings: the players' wishes, or the hardware behind them."""
+
+    hardware: bool = False
 
 
 class Doctor:
@@ -111,9 +118,11 @@ class Seats:
     presence: Callable[[], Mapping[int, Presence]]
     sit: Callable[[int | None], object]
     may_leave: bool
+    is_vacant: Callable[[int], bool] = lambda seat: False
 
 
 Route = (
     Welcome | Menu | NewGame | Players | Log | Correction | Camera | Rules | Games | Stepper | Review | Bests
     | Fairness | SetUp | Settings | Doctor | Phones | Seats | EntryCorrection | Practice
 )  # fmt: skip
+BROWSING = (Rules, Games, Stepper, Review, Bests, Fairness)  # these hold whatever game is on the table

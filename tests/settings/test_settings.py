@@ -80,6 +80,7 @@ def test_a_value_from_the_file_stays_on_offer(tmp_path):
         ("[screen]", "screen", "is not a setting"),
         ("rotation = 180", "rotation", "already set in line 1"),
         ("led_pin = 17", "led_pin", "the button's pin"),
+        ("buzzer_pin = 17", "buzzer_pin", "The buzzer stays silent"),
         ('version = "one"', "version", "must be 1"),
     ],
     ids=lambda value: value[:24],

@@ -69,7 +69,7 @@ def test_an_undo_or_correction_that_was_planned_before_another_move_is_refused(s
         (lambda played: Play(parse_event("4 pass")), set()),
         (lambda played: Undo(plan_undo(played)), {None, 1}),
         (lambda played: Correct(plan_correction(played, 0, parse_event(FIRST_THROW))), {None, 1, 2, 3}),
-        (lambda played: SetAway(3, True), {None, 3}),
+        (lambda played: SetAway(3, True), {None, 1, 2, 3}),
         (lambda played: MarkHinted(2), {None, 2}),
         (lambda played: EndGuide(), {None, 1, 2, 3}),
         (lambda played: TakeUp(timeline(1).record), {None}),

@@ -28,6 +28,7 @@ NEVER = (
     "fairness",
     "review",
     "virtual",
+    "dice:virtual",
 )
 MENDING = (
     "undo",
@@ -50,7 +51,9 @@ class Evening:
         self.stage, self.table, self.rng = stage, stage.app.table, Random(seed)
         players = 2 + seed % 3
         computer = {players: "easy"} if seed % 2 else {}
-        stage.put(metadata.new_record(Setup(tuple("ABCD"[:players])), computer))
+        record = metadata.new_record(Setup(tuple("ABCD"[:players])), computer)
+        record = metadata.with_fact(record, "id", f"evening-{seed}")  # the computer's own dice follow from it
+        stage.put(metadata.with_throwing_computers(record) if seed == 1 else record)
         on_phones = [seat for seat in self.table.people if seat != 2 or seed % 4 < 2]
         self.table.on_phones = frozenset(on_phones)
         self.screens = [stage, phone(stage), *(phone(stage, seat) for seat in on_phones)]
@@ -106,14 +109,16 @@ class Evening:
         assert now.record.game() == now.game
         assert now.game.over or now.game.awaited or not any(map(now.needs_stand_in, now.game.to_move))
         if role.watches:
-            assert now is before
+            assert now is before or before.game.over  # then anyone may start the next
         elif not role.is_box and now.id == before.id and not agreed:
             for seat in set(self.table.people) - role.seats - {*before.away, *now.away}:
                 lost = entries(before, seat) - entries(now, seat)
                 # An undo may take along what was picked from the undone dice, within one turn.
                 assert len({turn for turn, _move in lost}) <= (self.table.news.kind != "corrected")
         if not role.is_box and now.id == before.id:
-            assert set(now.away) ^ set(before.away) <= role.seats
+            for seat in set(now.away) - {*before.away, *role.seats}:  # whoever is set to pass is told
+                told = self.table.bulletins_since(self.table.bulletins_so_far - 2)
+                assert ("away", {seat}) in [(bulletin.kind, bulletin.seats) for bulletin in told]
 
 
 def entries(timeline, seat=None):

@@ -14,6 +14,8 @@ def shots(stage: Stage) -> Iterator[str]:
     before = stage.app.settings.current
     stage.tap("menu", "settings")
     yield "settings"
+    stage.tap("hardware")
+    yield "settings-hardware"
     stage.tap("camera")
     yield "settings-camera"
     stage.tap("back", "button_pin")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from companion.demo.gallery.stage import Stage
 from companion.services.network import NetworkService
-from companion.table.changes import Clear
+from companion.table.changes import Clear, SetAway
 from companion.ui import routes
 from companion.ui.routes import Presence
 from hardware.network import Hotspot, Network, NetworkError, NetworkFault, Security, Status, Wifi
@@ -101,7 +101,8 @@ def _choosing(stage: Stage) -> Iterator[str]:
     presence: dict[int, Presence] = {1: "here", 2: "away", 3: "gone"}
     viewer.nav.close_all()
     viewer.role.seats = frozenset()
-    viewer.nav.open(routes.Seats(lambda: presence, lambda seat: None, may_leave=False))
+    stage.submit(SetAway(2, True))
+    viewer.nav.open(routes.Seats(lambda: presence, lambda seat: None, False, lambda seat: seat != 1))
     yield "seats"
     stage.submit(Clear())
     yield "seats-no-game"

@@ -13,6 +13,11 @@ LENS_FILE = "lens.json"
 _LENS_VERSION = 1
 
 
+def names_a_camera(settings: Settings) -> bool:
+    """Tell whether the settings ask for a real camera, or for recordings of one."""
+    return settings.camera not in ("none", "virtual") and (settings.camera != "auto" or bool(pi_model()))
+
+
 def make_camera(settings: Settings, data_dir: Path) -> Camera | None:
     """Return the camera, not yet opened: its faults come from `open`. This may import OpenCV.
 
@@ -20,7 +25,7 @@ def make_camera(settings: Settings, data_dir: Path) -> Camera | None:
     a Pi, where a webcam looks at a person and not at a tray.
     """
     choice = settings.camera
-    if choice in ("none", "virtual") or (choice == "auto" and not pi_model()):
+    if not names_a_camera(settings):
         return None
     from companion.services.camera.recordings import recording
     from hardware.any_camera import AnyCamera

@@ -7,7 +7,8 @@ from random import Random
 from typing import Literal, Protocol
 
 from companion.rules import Die, Game, Throw
-from companion.rules.outlook import next_throw_is_passive, turn_of, upcoming
+from companion.rules.outlook import next_throw_is_passive, turn_of
+from companion.table import chance
 from companion.table.changes import Play
 from companion.table.role import BOX
 from companion.table.table import Table
@@ -328,6 +329,8 @@ class ThrowEntry:
     def _order(self, game: Game, sight: Sight | None) -> Sequence[Die]:
         if not next_throw_is_passive(game):
             return self._dice
+        if self._tray.is_virtual:  # they land elsewhere after an undo, which must not settle a tie anew
+            return chance.tie_order(game, self.numbers)
         seen = by_colour(sight, self._dice)
         if len(seen) < len(self._dice):
             # Chance decides once a round, so that an undo gives no other way to settle a tie.
@@ -345,7 +348,7 @@ class ThrowEntry:
 
     def _follow_table(self, onward: bool) -> None:
         timeline = self._table.timeline
-        dice = upcoming(timeline.game) if timeline else ()
+        dice = timeline.upcoming if timeline else ()
         # A passive player's undo leaves the dice where they are, and so keeps the throw.
         moment = timeline and (timeline.id, turn_of(timeline.game), timeline.game.dice._replace(numbers=()))
         is_same_throw = dice == self._dice and (onward or moment == self._moment)

@@ -54,6 +54,7 @@ def _pips(*places: int) -> tuple[Part, ...]:
 _UNDO = (_line(8, 4, 3.5, 8.5, 8, 13), _line(4, 8.5, *_arc(14.5, 14, 5.5, -90, 90), 8, 19.5))
 _BACK = (_line(15, 5, 8, 12, 15, 19, width=2.8),)
 _FIRST = (_line(18, 5, 11, 12, 18, 19, width=2.8), _line(6, 5, 6, 19, width=2.8))
+_SPEAKER = _fill(2.5, 9, 6.5, 9, 11.5, 4.5, 11.5, 19.5, 6.5, 15, 2.5, 15, width=1.4)
 _RING = _line(*_arc(12, 12, 9.5), width=2)
 
 ICONS: Final[dict[str, tuple[Part, ...]]] = {
@@ -228,5 +229,7 @@ ICONS: Final[dict[str, tuple[Part, ...]]] = {
         _line(17.5, 9, 11.5, 15, width=2),
     ),
     "shift": (_line(12, 3.5, 21, 13, 16, 13, 16, 20, 8, 20, 8, 13, 3, 13, 12, 3.5, width=2),),
+    "sound": (_SPEAKER, _line(*_arc(12, 12, 4.6, -45, 45)), _line(*_arc(12, 12, 9.4, -45, 45))),
+    "mute": (_SPEAKER, _line(16, 9, 22, 15), _line(22, 9, 16, 15)),
     "download": (_line(12, 3, 12, 15), _line(7, 10.5, 12, 15.5, 17, 10.5), _line(4, 20.5, 20, 20.5)),
 }

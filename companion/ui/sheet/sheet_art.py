@@ -192,7 +192,7 @@ def _scale(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> 
 
 
 def _type_size(rect: Rect) -> float:
-    return round(min(Font.TITLE, rect.h * 0.58, rect.w * 0.58))
+    return max(Font.CAPTION, round(min(Font.TITLE, rect.h * 0.58, rect.w * 0.58)))
 
 
 def _crossed(c: Canvas, rect: Rect, area: Area) -> None:
@@ -215,7 +215,7 @@ def _yellow(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> Non
         _crossed(c, rect, "yellow")
     elif printed.YELLOW_GREY_ROW[cell.at - 1] == cell.place:
         c.box(rect, _GREY, _RADIUS)
-        c.label(rect.cx, rect.cy - 4, str(cell.at), _type_size(rect) - 2, theme.TEXT)
+        c.label(rect.cx, rect.cy - 4, str(cell.at), max(Font.CAPTION, _type_size(rect) - 2), theme.TEXT)
         c.icon(rect.cx, rect.bottom - 9, "platter", 16, theme.TEXT)
     else:
         _open(c, rect, _ground(cell), cell.at)

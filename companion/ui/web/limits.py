@@ -14,6 +14,9 @@ CONNECTIONS = 256
 CONNECTIONS_AN_ADDRESS = 64
 TIMEOUT = 10.0  # seconds for a request and its answer, and for a phone's greeting
 SILENCE = 30.0  # seconds after which a phone counts as gone; a page that is awake speaks every few
+POLLING = 64  # pages that do without a WebSocket
+POLL_WAITS = 5.0  # seconds for which such a page's request waits for a frame
+POST_BYTES = 16 * MESSAGE_BYTES  # its messages in one request
 FRAMES_AHEAD = 12  # sent and not yet confirmed; the page confirms every fourth
 
 

@@ -30,6 +30,14 @@ class Hello:
     phone: str
     size: Size
     language: str
+    sounds: bool = True
+
+
+@dataclass(frozen=True)
+class Back:
+    """The browser's Back, after which so many pages are to stay open."""
+
+    depth: int
 
 
 @dataclass(frozen=True)
@@ -67,7 +75,7 @@ class Ping:
     """A sign of life."""
 
 
-Message = Hello | Size | Preview | Tap | Write | Seen | Ping
+Message = Hello | Back | Size | Preview | Tap | Write | Seen | Ping
 
 
 class CloseReason(Enum):
@@ -90,6 +98,8 @@ _TEXTS = {
     "fast": N_("That was too much at once. Just a moment…"),
     "replaced": N_("The table is open in another tab. Tap to play here instead."),
     "renewed": N_("This address no longer works. Scan the table's code again."),
+    "blocked": N_("The table answers, but this browser opens no live connection to it."),
+    "poll": N_("Play on without it"),
     "script": N_("This page needs JavaScript."),
 }
 
@@ -108,7 +118,10 @@ def parse(text: str) -> Message | None:
     match said:
         case {"do": "hello", "token": str(token), "language": str(spoken)} if size := _size(said):
             if re.fullmatch("[0-9a-f]{32}", token):
-                return Hello(hashlib.sha256(token.encode()).hexdigest()[:32], size, spoken)
+                sounds = said.get("sounds") is not False
+                return Hello(hashlib.sha256(token.encode()).hexdigest()[:32], size, spoken, sounds)
+        case {"do": "back", "depth": int(depth)} if depth >= 0:
+            return Back(depth)
         case {"do": "size"}:
             return _size(said)
         case {"do": "preview", "key": str() | None as key}:

@@ -6,7 +6,10 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from companion.rules import Record
 from companion.runtime.event_loop import EventLoop
+from companion.services.sounds import Sound, SoundCues
+from companion.storage import metadata
 from companion.text.i18n import _, speaking
 from companion.ui.navigation import Page
 from companion.ui.pages.keyboard import KeyboardPage
@@ -16,10 +19,10 @@ from companion.ui.scene.shapes import Scene, units_per_pixel
 from companion.ui.viewer import Viewer
 from companion.ui.web import frames, limits
 from companion.ui.web.frames import Encoder, View
-from companion.ui.web.messages import Message, Preview, Seen, Size, Tap, Write, page_texts
+from companion.ui.web.messages import Back, Message, Preview, Seen, Size, Tap, Write, page_texts
 
 if TYPE_CHECKING:
-    from companion.ui.web.site import Connection
+    from companion.ui.web.connection import Connection
 
 _REMEMBERED = 64  # frames; a finger may rest on the screen while others move
 
@@ -43,7 +46,13 @@ class Phone:
         change_seat: Act,
         encoder: Encoder,
     ) -> None:
-        self.viewer = new_viewer(PhoneActions(self._save_record, change_seat))
+        self.viewer = new_viewer(
+            PhoneActions(self._save_record, change_seat, lambda: self.sounds, self._switch_sounds)
+        )
+        self.sounds = True
+        self._cues = SoundCues(self.viewer.game.table, self.viewer.game.throw, self.viewer.role)
+        self._sound: Sound | None = None
+        self._download: str | None = None  # a game's id
         self.connection: Connection | None = None
         self._loop, self._encoder = loop, encoder
         self._size = Size(360, 640)
@@ -55,7 +64,7 @@ class Phone:
         self._revision: int | None = None
         self._language: str | None = None
         self._previewed: str | None = None
-        self._owed = self._download = False
+        self._owed = False
 
     @property
     def behind(self) -> bool:
@@ -86,6 +95,10 @@ class Phone:
         match message:
             case Size():
                 self._size, self._revision = message, None
+            case Back(depth):
+                while self._depth > depth and self.viewer.nav.page.closable:
+                    self.viewer.nav.back()
+                self._owed, self._revision = True, None
             case Preview(key):
                 self._preview(key)
             case Seen(frame):
@@ -105,13 +118,19 @@ class Phone:
         viewer.size = _fitted(self._size, watching=not (viewer.role.seats or viewer.nav.pages))
         self._revision, stamp = self._loop.revision, viewer.stamp
         view = self._look(shared, stamp)
-        if view == self._view and stamp == self._sent[self._frame].stamp and not self._owed:
+        self._sound = self._cues.due() or self._sound
+        is_owed = self._owed or self._sound
+        if view == self._view and stamp == self._sent[self._frame].stamp and not is_owed:
             return None
         self._frame += 1
         self._sent[self._frame] = _Sent(stamp, view.labels)
         self._sent.pop(self._frame - _REMEMBERED, None)
         self._view, self._owed = view, False
         return frames.frame(self._frame, view, self._kept, self._extras())
+
+    @property
+    def _depth(self) -> int:
+        return sum(page.closable for page in self.viewer.nav.pages)
 
     def _look(self, shared: dict[Hashable, View], stamp: tuple[Page, Hashable]) -> View:
         viewer = self.viewer
@@ -126,7 +145,10 @@ class Phone:
         return shared[likeness]
 
     def _extras(self) -> dict[str, object]:
-        extras: dict[str, object] = {}
+        extras: dict[str, object] = {"depth": self._depth, "sounds": self.sounds}
+        if self._sound and self.sounds:
+            extras["tune"] = self._sound.value
+        self._sound = None
         if self._language != self.viewer.language.code:
             self._language = self.viewer.language.code
             with speaking(self._language):
@@ -134,7 +156,7 @@ class Phone:
         if isinstance(page := self.viewer.nav.page, KeyboardPage):
             extras["field"] = {"text": page.text, "limit": page.limit}
         if self._download:
-            extras["download"], self._download = True, False
+            extras["download"], self._download = self._download, None
         return extras
 
     def _preview(self, key: str | None) -> None:
@@ -158,8 +180,11 @@ class Phone:
                 viewer.game.say(_("The game moved on before that tap. Look again."))
             viewer.nav.redraw()
 
-    def _save_record(self) -> None:
-        self._download = True
+    def _save_record(self, record: Record) -> None:
+        self._download = metadata.game_id(record)
+
+    def _switch_sounds(self) -> None:
+        self.sounds, self._sound = not self.sounds, Sound.TURN
 
 
 def _fitted(size: Size, *, watching: bool) -> tuple[float, float]:

@@ -14,7 +14,7 @@ from companion.runtime.worker import Worker
 from companion.services.live_settings import LiveSettings
 from companion.services.network import NetworkService
 from companion.services.notices import Notices
-from companion.storage.store import GameStore
+from companion.storage.store import GameStore, NoSuchGame
 from companion.table.table import Table
 from companion.text.i18n import _
 from companion.ui.pages.phones.page import why_closed
@@ -27,8 +27,8 @@ from companion.ui.web.room import Room
 from companion.ui.web.seating import Seating
 
 if TYPE_CHECKING:
+    from companion.ui.web.connection import Connection
     from companion.ui.web.server import Server
-    from companion.ui.web.site import Connection
 
 STORED_AS = "phones"
 HOTSPOT_AFTER = 20.0  # seconds that NetworkManager has to find a known Wi-Fi after a restart
@@ -163,15 +163,21 @@ class Phones:
         def hear(connection: Connection, message: Message | None) -> None:
             self._loop.post(partial(room.hear, connection, message), quiet=True)
 
-        def record() -> Record | None:
-            timeline = self._table.timeline  # it never changes, so any thread may read it
-            return timeline.record if timeline else None
-
         try:
-            self._server = Server(Site(lambda: room.seating.secret, hear, record), self._host, port)
+            self._server = Server(Site(lambda: room.seating.secret, hear, self._record), self._host, port)
         except OSError as error:
             return error
         return self._server
+
+    def _record(self, game_id: str | None) -> Record | None:
+        """Return a stored game, or the one on the table. Any thread may ask."""
+        timeline = self._table.timeline
+        if timeline and game_id in (None, timeline.id):
+            return timeline.record
+        try:
+            return self._store.load(game_id) if game_id else None
+        except NoSuchGame:
+            return None
 
     def _started(self, room: Room, outcome: Server | OSError) -> None:
         if room is not self._opening:  # the settings have changed again meanwhile

@@ -8,11 +8,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from companion.runtime.event_loop import EventLoop
+from companion.table.changes import SetAway
 from companion.table.going_back import Agree
 from companion.table.role import BOX
 from companion.table.table import Table
-from companion.text.i18n import LANGUAGES
+from companion.text.i18n import LANGUAGES, _, speaking
 from companion.ui import routes
+from companion.ui.pages.dialog import Dialog
 from companion.ui.pages.start.menu import PhoneActions
 from companion.ui.routes import Presence
 from companion.ui.viewer import Viewer
@@ -23,7 +25,7 @@ from companion.ui.web.phone import Phone
 from companion.ui.web.seating import WATCHING, Seating
 
 if TYPE_CHECKING:
-    from companion.ui.web.site import Connection, Post
+    from companion.ui.web.connection import Connection, Post
 
 GONE_AFTER = 60.0  # seconds without its phone, after which a seat at a table with no screen can be taken
 _ROUND = 0.025  # seconds of drawing for phones, after which the touchscreen and new taps get their turn
@@ -53,6 +55,7 @@ class Room:
         self._left: dict[str, float] = {}
         self._game: str | None = None
         self._seated_at: object = None
+        self._vacancies: set[tuple[str | None, int]] = set()  # with the game's id
         self._encoder = Encoder()
         self._shared: tuple[int, dict[Hashable, View]] = (-1, {})
         self._post: list[Post] = []
@@ -96,7 +99,7 @@ class Room:
         for connection in list(self._connections):
             self._drop(connection)
         self._forget(keep=0)
-        self._table.on_phones = frozenset()
+        self._table.on_phones = self._table.out_of_reach = frozenset()
         self._loop.changed()
 
     def _hear(self, connection: Connection, message: Message | None) -> None:
@@ -122,6 +125,7 @@ class Room:
         self._phones[name], self._connections[connection] = phone, name
         if hello.language in LANGUAGES:
             phone.viewer.language.choose(hello.language)
+        phone.sounds = hello.sounds
         phone.connect(connection)
         phone.hear(hello.size)
         self._forget(keep=limits.PHONES)
@@ -133,13 +137,22 @@ class Room:
     def _offer_seats(self, name: str) -> None:
         viewer = self._phones[name].viewer
         decided = bool(viewer.role.seats) or self.seating.watches(name)
-        viewer.nav.open(routes.Seats(lambda: self.presence, partial(self._sit, name), may_leave=decided))
+        viewer.nav.open(
+            routes.Seats(lambda: self.presence, partial(self._sit, name), decided, self._is_vacant)
+        )
+
+    def _is_vacant(self, seat: int) -> bool:
+        """Tell whether a phone may sit down there: the seat has no phone, or its player has left."""
+        presence = self.presence.get(seat, "gone")
+        return presence == "gone" or (presence == "away" and seat in self._table.playing.away)
 
     def _sit(self, name: str, seat: int | None) -> None:
         self._phones[name].viewer.nav.close_all()
-        if seat is None or self.presence.get(seat, "gone") == "gone":
+        if seat is None or self._is_vacant(seat):
             self.seating.sit(name, seat or WATCHING, self._table.people)
-        self._reseat()
+            if seat and seat in self._table.playing.away and self._table.allows(BOX, SetAway(seat, False)):
+                self._table.submit(BOX, SetAway(seat, False))
+        self._reseat(name)
 
     def _hang_up(self, connection: Connection, why: CloseReason) -> None:
         self._post.append((connection, why))
@@ -158,12 +171,12 @@ class Room:
             if name not in self._holders.values():
                 self._left.pop(name, None)
 
-    def _reseat(self) -> None:
+    def _reseat(self, just_chose: str | None = None) -> None:
         self._seated_at = None
-        self._seat_all()
+        self._seat_all(just_chose)
         self._loop.changed()
 
-    def _seat_all(self) -> None:
+    def _seat_all(self, just_chose: str | None = None) -> None:
         table = self._table
         if self._seated_at != (table.timeline,):
             self._seated_at = (table.timeline,)
@@ -172,6 +185,22 @@ class Room:
         if presence != self.presence:
             self.presence, table.on_phones = presence, frozenset(presence)
             self._loop.changed()
+        seats = table.people if self._screenless else presence
+        out_of_reach = frozenset(seat for seat in seats if presence.get(seat) != "here")
+        if out_of_reach != table.out_of_reach:
+            table.out_of_reach = out_of_reach
+            self._loop.changed()
+        self._offer_vacancies(just_chose)
+
+    def _offer_vacancies(self, just_chose: str | None) -> None:
+        """Watchers are asked once about each seat that a new game brings, or that its player has left."""
+        timeline, before = self._table.timeline, self._vacancies
+        people = self._table.people if timeline and not timeline.game.over else {}
+        self._vacancies = {(self._game, seat) for seat in people if self._is_vacant(seat)}
+        if self._vacancies - before:
+            for name, phone in self._phones.items():
+                if self.seating.watches(name) and not phone.viewer.nav.pages and name != just_chose:
+                    self._offer_seats(name)
 
     def _agree_for_the_absent(self) -> None:
         """With no touchscreen, nobody could answer for a phone that is gone. It is told on its return."""
@@ -184,16 +213,26 @@ class Room:
     def _follow_game(self) -> None:
         timeline = self._table.timeline
         before, self._game = self._game, timeline.id if timeline else None
+        if before != self._game:
+            self._seat_lone_player()
         self._holders = self.seating.holders(self._table.people)
         for name, phone in self._phones.items():
-            viewer = phone.viewer
+            viewer, had = phone.viewer, phone.viewer.role.seats or frozenset()
             seats = frozenset(seat for seat, holder in self._holders.items() if holder == name)
-            if seats != viewer.role.seats or before != self._game:
-                viewer.nav.close_all()  # a question that was put to another seat or game is void
+            if seats != had or before != self._game:
+                viewer.nav.leave_game()  # a question that was put to another seat or game is void
                 viewer.role.seats = seats
-                viewer.nav.redraw()
             if not (seats or viewer.nav.pages or self.seating.watches(name)):
                 self._offer_seats(name)
+                if before == self._game and had & self._holders.keys():
+                    _tell_taken_over(viewer)
+
+    def _seat_lone_player(self) -> None:
+        """Whoever starts a game for one person sits down by that."""
+        people = self._table.people
+        for name, phone in self._phones.items():
+            if len(people) == 1 and phone.viewer.role is self._table.taken_up_by:
+                self.seating.sit(name, min(people), people)
 
     def _presence_of(self, name: str) -> Presence:
         if name in self._phones and self._phones[name].connection:
@@ -231,3 +270,9 @@ class Room:
             phone.viewer.nav.close_all()  # a page that can't be drawn must not trap the player
             self._hang_up(phone.connection, CloseReason.FAULT)
             raise
+
+
+def _tell_taken_over(viewer: Viewer) -> None:
+    with speaking(viewer.language.code):
+        text = _("Another phone has taken over your seat.")
+        viewer.nav.push(Dialog(viewer.nav, _("While you were gone"), text))

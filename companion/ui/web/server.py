@@ -12,7 +12,8 @@ import uvicorn
 
 from companion.ui.web import limits
 from companion.ui.web.admission import Admission
-from companion.ui.web.site import Post, Site
+from companion.ui.web.connection import Post
+from companion.ui.web.site import Site
 
 _HANDOVER = 0.02  # seconds that the app waits for the server's thread, at most
 

@@ -26,9 +26,10 @@ from companion.ui.scene import fonts, theme
 from companion.ui.scene.icons import GRID, ICONS
 from companion.ui.scene.shapes import SNAP
 from companion.ui.web import limits
+from companion.ui.web.connection import Connection
 from companion.ui.web.frames import dumps
-from companion.ui.web.limits import RateLimiter
-from companion.ui.web.messages import CloseReason, Hello, Message, Ping, page_texts, parse
+from companion.ui.web.messages import Message, page_texts
+from companion.ui.web.polling import Polling
 
 PAGE = Path(__file__).with_name("page")
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".woff2": "font/woff2"}
@@ -45,17 +46,6 @@ _HEADERS = {
 }
 
 
-class Connection:
-    """One open WebSocket, and the secret that let it in."""
-
-    def __init__(self, secret: str) -> None:
-        self.secret = secret
-        self.outbox: asyncio.Queue[str | CloseReason] = asyncio.Queue()
-
-
-Post = tuple[Connection, str | CloseReason]
-
-
 class Site:
     """The ASGI application. It calls its three functions on the server's thread; see `Room.hear`."""
 
@@ -63,14 +53,17 @@ class Site:
         self,
         secret: Callable[[], str],
         hear: Callable[[Connection, Message | None], object],
-        record: Callable[[], Record | None],
+        record: Callable[[str | None], Record | None],
     ) -> None:
         self._secret, self._hear, self._record = secret, hear, record
         self._files = _files()
+        polling = Polling(hear)
         self._routes = Starlette(
             routes=[
                 Route("/{secret}/", self._page),
                 Route("/{secret}/record", self._download),
+                Route("/{secret}/poll", polling.open, methods=["POST"]),
+                Route("/{secret}/poll/{name}", polling.answer, methods=["GET", "POST", "DELETE"]),
                 Route("/{secret}/{name}", self._file),
                 WebSocketRoute("/{secret}/line", self._connection),  # pages from before an upgrade call it so
             ]
@@ -116,10 +109,12 @@ class Site:
             return PlainTextResponse("There is no such file.", 404)
         return Response(self._files[name], media_type=_TYPES[Path(name).suffix])
 
-    async def _download(self, request: Request) -> Response:
-        record = self._record()
+    def _download(self, request: Request) -> Response:
+        """It may read the disk, so it is no coroutine, and Starlette gives it a thread."""
+        game_id = request.query_params.get("game")
+        record = self._record(game_id)
         if record is None:
-            return PlainTextResponse("No game is on the table.", 404)
+            return PlainTextResponse("There is no such game." if game_id else "No game is on the table.", 404)
         began = metadata.date(record)
         name = f"clever-cubed{began:-%Y-%m-%d-%H%M}.txt" if began else "clever-cubed.txt"
         return PlainTextResponse(
@@ -130,35 +125,18 @@ class Site:
         connection = Connection(socket.path_params["secret"])
         await socket.accept()
         sender = asyncio.create_task(_send_all(socket, connection))
+
+        async def receive() -> str | None:
+            event = await socket.receive()
+            return event.get("text") or "" if event["type"] == "websocket.receive" else None
+
         try:
-            reason = await self._listen(socket, connection)
+            reason = await connection.listen(receive, self._hear)
         finally:
             sender.cancel()
-            self._hear(connection, None)
         if reason:
             with suppress(WebSocketDisconnect, RuntimeError, TimeoutError):
                 await asyncio.wait_for(socket.close(*reason.value), 1)
-
-    async def _listen(self, socket: WebSocket, connection: Connection) -> CloseReason | None:
-        limiter, greeted = RateLimiter(limits.MESSAGES_A_SECOND, limits.MESSAGES_AT_ONCE), False
-        while True:
-            try:
-                async with asyncio.timeout(limits.SILENCE if greeted else limits.TIMEOUT):
-                    event = await socket.receive()
-            except TimeoutError:
-                return CloseReason.SILENT
-            if event["type"] != "websocket.receive":
-                return None
-            if not limiter.take():
-                return CloseReason.TOO_FAST
-            message = parse(event.get("text") or "")
-            if message is None or isinstance(message, Hello) == greeted:  # one greeting, and that first
-                return CloseReason.NONSENSE
-            greeted = True
-            if not isinstance(message, Ping):
-                self._hear(connection, message)
-            elif connection.outbox.empty():
-                connection.outbox.put_nowait("{}")
 
 
 async def _send_all(socket: WebSocket, connection: Connection) -> None:

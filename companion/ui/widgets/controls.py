@@ -121,7 +121,7 @@ class Tile(NamedTuple):
     key: str
     label: str
     icon: str
-    act: Act
+    act: Act | None  # without one it is greyed out
 
 
 def tile_grid(c: Canvas, rect: Rect, tiles: Sequence[Tile], columns: int) -> None:

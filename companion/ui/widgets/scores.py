@@ -12,6 +12,8 @@ from companion.ui.scene.shapes import Rect
 from companion.ui.widgets import art
 from companion.ui.widgets.plot import SEAT_SIGNS, Series, draw_plot
 
+ROWS = len(AREAS) + 2  # with the foxes and the total
+
 
 def draw_verdict(c: Canvas, rect: Rect, timeline: Timeline) -> None:
     game = timeline.game
@@ -37,15 +39,15 @@ def draw_verdict(c: Canvas, rect: Rect, timeline: Timeline) -> None:
     c.text(below, line, Font.SMALL, theme.MUTED)
 
 
-def draw_scores(c: Canvas, rect: Rect, timeline: Timeline) -> None:
-    """Draw the table of points beside the totals after each round."""
+def draw_scores(c: Canvas, rect: Rect, timeline: Timeline, shown: int = ROWS) -> None:
+    """Draw the table of points beside the totals after each round. Only so many rows are `shown` yet."""
     game = timeline.game
     table, chart = (
         rect.split_top(rect.h * 0.6, Gap.NORMAL)
         if c.upright
         else rect.split_left(rect.w * (0.36 + 0.06 * len(game.players)), Gap.NORMAL)
     )
-    _table(c, table, game)
+    _table(c, table, game, shown)
     # A round ends with the state that the next one begins with.
     ends = {game.round: game} | {state.round - 1: state for state in reversed(timeline.states)}
     series = [
@@ -64,13 +66,14 @@ def draw_scores(c: Canvas, rect: Rect, timeline: Timeline) -> None:
         Font.SMALL,
         theme.MUTED,
     )
-    draw_plot(c, chart, series, [(number, str(number)) for number in range(1, game.setup.rounds + 1)])
+    if shown == ROWS:
+        draw_plot(c, chart, series, [(number, str(number)) for number in range(1, game.setup.rounds + 1)])
 
 
-def _table(c: Canvas, rect: Rect, game: Game) -> None:
+def _table(c: Canvas, rect: Rect, game: Game, shown: int) -> None:
     c.box(rect, theme.CARD, Control.RADIUS)
     head, rest = rect.inset(Gap.NORMAL, Gap.SNUG).split_top(42)
-    rows, left = rest.rows(7), 98 if c.upright else 112
+    rows, left = rest.rows(ROWS), 98 if c.upright else 112
     c.box(rows[-1].inset(-4, 0), theme.RAISED, 8)
     for row, area in zip(rows, AREAS, strict=False):
         art.symbol(c, row.x + 10, row.cy, 17, area)
@@ -93,7 +96,7 @@ def _table(c: Canvas, rect: Rect, game: Game) -> None:
             cut=True,
         )
         for row, points in zip(
-            rows, (*sheet.scores, sheet.total - sum(sheet.scores), sheet.total), strict=True
+            rows[:shown], (*sheet.scores, sheet.total - sum(sheet.scores), sheet.total), strict=False
         ):
             won = row is rows[-1] and seat in game.winners
             c.label(

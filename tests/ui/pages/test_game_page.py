@@ -207,7 +207,7 @@ def test_a_name_is_shown_stored_remembered_and_exported_as_typed(stage):
     name = "[b]Zoë'骰"
     stage.tap("new-game", "name:1")
     stage.viewer.type(name)
-    stage.tap("ok", "add-player", "letter:b", "letter:o", "ok", "bar-bonus:6", "start")
+    stage.tap("ok", "add-player", "letter:b", "letter:o", "ok", "house-rules", "bar-bonus:6", "back", "start")
     record = stage.app.store.load(stage.app.store.current())
     assert record.setup == Setup((name, "Bo"), bar_bonus=6)
     assert f"player {name}\n" in str(record)
@@ -216,9 +216,9 @@ def test_a_name_is_shown_stored_remembered_and_exported_as_typed(stage):
     assert stage.viewer.scene().target(f"offer:{name}")
 
 
-def test_a_rematch_is_one_tap(stage):
+def test_a_rematch_keeps_the_players_unless_they_are_changed(stage):
     setup = stage.game(2, computer="2=easy").setup
-    stage.tap("rematch")
+    stage.tap("rematch", "start")
     again = stage.app.table.playing
     assert (again.game.setup, again.events, again.computer) == (setup, (), {2: "easy"})
 

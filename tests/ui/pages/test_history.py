@@ -26,6 +26,7 @@ def test_taking_up_a_game_that_went_on_meanwhile_loses_no_move(stage):
     other = phone(stage, 1)
     other.tap("menu", "games", "take-up:game-1")
     stage.put(later := store(stage, 1, events=50))
+    other.tap("answer:0")  # it is told of the other game
     other.tap("answer:1")
     assert stage.app.table.playing.record == later != aside
 
@@ -61,8 +62,9 @@ def test_a_game_that_another_screen_has_deleted_is_explained(stage):
     assert "can't be opened" in shown(stage)
 
 
-def test_a_watcher_can_only_look(stage):
+def test_a_watcher_can_only_look_while_a_game_is_under_way(stage):
     store(stage, 1, events=30)
+    stage.put(store(stage, 2, events=30))
     watcher = phone(stage)
     watcher.viewer.nav.open(routes.Games())
     stage.app.loop.settle()

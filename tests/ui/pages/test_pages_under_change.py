@@ -37,5 +37,6 @@ def test_no_tap_crashes_while_games_come_and_go(stage, seats):
         pages.add(type(other.viewer.nav.page).__name__)
         assert keys(other)
         assert not other.viewer.scene().clipped
-        assert seats or before == (table.timeline, stage.app.store.count())
+        may_start = before[0] is None or before[0].game.over
+        assert seats or may_start or before == (table.timeline, stage.app.store.count())
     assert {"StepperPage", "HistoryPage", "BestsPage"} <= pages

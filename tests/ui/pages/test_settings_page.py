@@ -21,14 +21,14 @@ def test_each_setting_is_changed_and_stored_by_touch(stage, key):
         for value in key.offered(stage.app.settings.current)
         if value != getattr(stage.app.settings.current, key.name)
     ][-1]
-    stage.tap("menu", "settings", key.name, f"value:{value}")
+    stage.tap("menu", "settings", *["hardware"] * (not key.is_wish), key.name, f"value:{value}")
     assert getattr(settings.load(stage.app.data)[0], key.name) == value
     assert key.word(value) in shown(stage)
     assert ("take effect" in shown(stage)) == (key.name == "touch")
 
 
 def test_a_restart_stays_due_until_the_change_is_taken_back(stage):
-    stage.tap("menu", "settings", "touch", "value:mtdev", "back", "settings")
+    stage.tap("menu", "settings", "hardware", "touch", "value:mtdev", "back", "hardware")
     assert "when you next start" in shown(stage)
     assert not keys(stage, "restart")
     stage.tap("touch", "value:mouse")
@@ -38,7 +38,7 @@ def test_a_restart_stays_due_until_the_change_is_taken_back(stage):
 def test_a_stored_touch_setting_that_cannot_work_counts_as_the_standard_and_is_not_offered(stage):
     (stage.app.data / settings.FILE_NAME).write_text('version = 1\ntouch = "hidinput"\n')
     stage.app.settings.current, mistakes = settings.load(stage.app.data)
-    stage.tap("menu", "settings", "touch")
+    stage.tap("menu", "settings", "hardware", "touch")
     assert (mistakes, keys(stage, "value:")) == ([], ["value:mouse", "value:mtdev"])
     assert "hidinput" not in shown(stage)
 
@@ -46,14 +46,14 @@ def test_a_stored_touch_setting_that_cannot_work_counts_as_the_standard_and_is_n
 def test_under_systemd_the_restart_is_offered(stage, monkeypatch):
     watchdog = SimpleNamespace(supervised=True, stopping=lambda: None)
     monkeypatch.setattr(stage.app.power, "watchdog", watchdog)
-    stage.tap("menu", "settings", "touch", "value:mtdev", "restart")
+    stage.tap("menu", "settings", "hardware", "touch", "value:mtdev", "restart")
     assert stage.app.loop.running
     stage.tap("answer:1")
     assert not stage.app.loop.running
 
 
 def test_the_platters_side_is_stored_in_the_profile(stage):
-    stage.tap("menu", "settings", "platter")
+    stage.tap("menu", "settings", "hardware", "platter")
     assert "Set up the camera first" in shown(stage)
     tray = VirtualTray(1)
     stage.app.camera.start(tray, tray.profile())
@@ -65,7 +65,7 @@ def test_a_profile_that_cannot_be_stored_is_reported(stage):
     (stage.app.data / "profile.json").mkdir()
     tray = VirtualTray(1)
     stage.app.camera.start(tray, tray.profile())
-    stage.tap("menu", "settings", "platter", "value:top")
+    stage.tap("menu", "settings", "hardware", "platter", "value:top")
     assert "could not be stored" in shown(stage)
 
 
@@ -95,3 +95,11 @@ def test_the_check_up_speaks_the_screens_language_and_follows_the_settings(stage
     shown(stage)
     stage.app.loop.settle()
     assert "spoken in de" in shown(stage)
+
+
+def test_the_players_wishes_come_first_and_the_hardware_is_one_step_behind(stage):
+    stage.tap("menu", "settings")
+    assert set(keys(stage)) >= {"language", "sounds", "dim_after_minutes", "hardware"}
+    assert not {"camera", "button_pin", "buzzer_pin", "touch", "port"} & set(keys(stage))
+    stage.tap("hardware", "buzzer_pin")
+    assert "value:17" not in keys(stage)  # the button's

@@ -14,13 +14,13 @@ FLAGS = [
     "--disable-quic",
     "--no-first-run",
 ]
-_MIDDLE = """key => {
+MIDDLE = """key => {
     const button = [...document.querySelectorAll("#targets button")].find(b => b.dataset.key === key);
     if (!button || !document.getElementById("veil").hidden) return null;
     const box = button.getBoundingClientRect();
     return [box.x + box.width / 2, box.y + box.height / 2];
 }"""
-_FRAME = 'Number(document.getElementById("veil").hidden && document.getElementById("sheet").dataset.frame)'
+FRAME = 'Number(document.getElementById("veil").hidden && document.getElementById("sheet").dataset.frame)'
 
 
 @contextmanager
@@ -39,14 +39,15 @@ def launched():
 class Tab:
     """`errors` collects what the page throws and what its policy blocks."""
 
-    def __init__(self, party, context):
+    def __init__(self, party, context, wait=True):
         self.party, self.errors, self.requests = party, [], []
         self.page = context.new_page()
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", lambda line: "Policy" in line.text and self.errors.append(line.text))
         self.page.on("request", lambda request: self.requests.append(request))
         self.page.goto(party.phones.address)
-        self.wait()
+        if wait:
+            self.wait()
 
     @classmethod
     def on_new_phone(cls, party, browser, size=(360, 640), density=1, **options):
@@ -57,7 +58,7 @@ class Tab:
     @property
     def frame(self):
         """The frame on the screen, or 0 while the line is down."""
-        return self.page.evaluate(_FRAME)
+        return self.page.evaluate(FRAME)
 
     @property
     def text(self):
@@ -73,7 +74,7 @@ class Tab:
         self.party.until(lambda: (sent := self.party.last_frame(token)) and sent == self.frame)
 
     def middle(self, key):
-        return self.party.until(lambda: self.page.evaluate(_MIDDLE, key))
+        return self.party.until(lambda: self.page.evaluate(MIDDLE, key))
 
     def tap(self, *keys):
         for key in keys:

@@ -106,11 +106,11 @@ class Party:
             f"ws{(address or self.phones.address)[4:]}line", proxy=None, close_timeout=0.2, **options
         )
 
-    def get(self, name="", *, address=None, method="GET", headers=None):
+    def get(self, name="", *, address=None, method="GET", headers=None, body=None):
         connection = http.client.HTTPConnection(LOOPBACK, self.port, timeout=10)
         try:
             path = urlsplit(address or self.phones.address).path + name
-            connection.request(method, path, headers=headers or {})
+            connection.request(method, path, body, headers=headers or {})
             response = connection.getresponse()
             response.body = response.read()
             return response

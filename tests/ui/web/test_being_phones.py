@@ -119,6 +119,8 @@ def test_a_tap_on_an_outdated_view_is_dropped_and_the_player_is_told(party):
     fours = Throw(tuple((die, 4) for die in start.game.awaited))
     table.submit(BOX, Correct(plan_correction(table.playing, len(start.events), fours)))
     phone.catch_up()
+    phone.send(do="back", depth=0)  # it is told of the correction
+    phone.catch_up()
     before = party.events
     assert "pass" in phone.keys
     phone.send(**late)

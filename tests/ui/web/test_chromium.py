@@ -13,6 +13,7 @@ from companion.demo.gallery.stage import played
 from companion.demo.gallery.throwing import thrown
 from companion.demo.taps import keys_for, keys_for_typing
 from companion.rules import Setup, Throw, parse_record
+from companion.services.sounds import Sound
 from companion.storage import metadata
 from companion.table.changes import TakeUp
 from companion.table.role import BOX, Role
@@ -195,3 +196,57 @@ def test_the_language_is_the_browsers_until_the_player_chooses(party, new_phone)
     tab.page.reload()
     tab.wait()
     assert tab.page.get_attribute("html", "lang") == "en"
+
+
+def test_the_browsers_back_closes_one_page_at_a_time_and_the_apps_own_leaves_no_entry(party, new_phone):
+    party.stage.game(3, passives_pick)
+    tab = new_phone()
+    tab.tap("sit:2", "menu", "games")
+    for text in ("Change seat", "Total"):
+        tab.page.go_back()
+        party.until(lambda text=text: text in tab.text)
+    tab.tap("menu", "games", "back", "back")
+    party.until(lambda: not tab.page.evaluate("history.state?.depth"))
+    assert tab.page.url == party.phones.address
+
+
+def test_the_page_plays_its_tunes_and_remembers_that_they_are_off(party, new_phone):
+    party.stage.game(3, passives_pick)
+    tab = new_phone()
+    tab.page.evaluate("""() => {
+        const start = OscillatorNode.prototype.start;
+        window.heard = [];
+        OscillatorNode.prototype.start = function (at) {
+            heard.push(this.frequency.value);
+            start.call(this, at);
+        };
+    }""")
+    tab.tap("sit:1", "menu", "sounds")
+    tab.page.evaluate("heard.length = 0")
+    tab.tap("sounds")
+    assert tab.page.evaluate("heard") == [hertz for hertz, _seconds in Sound.TURN.value]
+    tab.tap("sounds")
+    party.restart()
+    tab.page.reload()
+    tab.tap("menu")
+    assert "Sounds are off" in tab.text
+
+
+def test_without_a_websocket_the_page_says_so_and_plays_on_by_plain_requests(party, chromium):
+    party.stage.game(3, passives_pick)
+    with chromium.new_context(has_touch=True) as context:
+        context.add_init_script("""window.WebSocket = class extends WebSocket {
+            constructor(address) { super(`${address}-that-is-refused`); }
+        }""")
+        tab = Tab(party, context, wait=False)
+        party.until(lambda: "opens no live connection" in tab.excuse)
+        tab.page.get_by_role("button", name="Play on without it").click()
+        move, before = pick(party.game, 2), len(party.events)
+        tab.tap("sit:2")
+        tab.tap(*keys_on_phone(party.app, move))
+        assert party.events[before] == move
+        party.restart()
+        tab.tap("menu")
+        party.phones.renew()
+        party.until(lambda: "Scan the table's code again" in tab.excuse)
+        assert tab.errors == []

@@ -120,8 +120,11 @@ def test_phones_follow_their_players_into_the_next_game(party):
     party.app.table.submit(BOX, TakeUp(metadata.new_record(Setup(("Ann", "Ben", "Cleo")))))
     ann, ben, watcher = party.join("sit:1"), party.join("sit:2"), party.join("watch")
     party.app.table.submit(BOX, TakeUp(metadata.new_record(Setup(("Dev", "Cleo", "Ann")))))
-    ben.wait(lambda: "sit:1" in ben.keys)
+    for phone in (ann, ben, watcher):
+        phone.tap("answer:0")  # the running game was put aside
+    assert "sit:1" in ben.keys
     assert party.phones.presence == {3: "here"}
+    watcher.tap("back")  # it is offered the free seats once
     for phone in (ann, watcher):
         phone.catch_up()
         assert "seat:1" in phone.keys
@@ -156,7 +159,9 @@ def test_without_a_touchscreen_a_seat_can_be_taken_over_once_its_phone_has_long_
         party.now += GONE_AFTER
         new.tap("sit:1", "answer:1")
         assert "menu" in new.keys
-        assert "watch" in party.join(token=old.token).keys
+        back = party.join(token=old.token)
+        assert "taken over your seat" in back.text
+        back.tap("answer:0", "watch")
 
 
 @pytest.mark.parametrize("size", [(360, 640), (844, 390)])

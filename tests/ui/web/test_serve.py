@@ -53,8 +53,8 @@ def test_a_game_starts_from_a_phone_and_outlasts_a_kill(tmp_path):
         table = Remote(address)
         phone = table.join("new-game")
         phone.tap("start")
-        phone.wait(lambda: "sit:1" in phone.keys)
-        phone.tap("sit:1", "key:white:3")
+        phone.wait(lambda: "key:white:3" in phone.keys)  # it sits down by starting a solo game
+        phone.tap("key:white:3")
         phone.catch_up()
     with serving(tmp_path, "--port", str(table.port)) as (process, again):
         assert again == address

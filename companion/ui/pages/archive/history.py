@@ -1,8 +1,10 @@
 """The stored games: those that were put aside, and the finished ones."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from companion.rules import Record
 from companion.rules.sheet import rank_of
 from companion.runtime.worker import Worker
 from companion.storage.store import GameStore
@@ -36,10 +38,19 @@ class GameList(NamedTuple):
 
 
 class HistoryPage(Page):
-    """The list of stored games. Only one page of them is ever fetched."""
+    """The list of stored games. Only one page of them is ever fetched. A phone can `download` each."""
 
-    def __init__(self, nav: Navigator, table: Table, role: Role, store: GameStore, worker: Worker) -> None:
+    def __init__(
+        self,
+        nav: Navigator,
+        table: Table,
+        role: Role,
+        store: GameStore,
+        worker: Worker,
+        download: Callable[[Record], object] | None = None,
+    ) -> None:
         super().__init__(nav)
+        self._download = download
         self._table, self._role, self._store, self._worker = table, role, store, worker
         self._rows = _MOST_ROWS  # until the screen's size is known
         self.listed: GameList | None = None
@@ -120,10 +131,16 @@ class HistoryPage(Page):
             place, row = row.split_right(48, Gap.TIGHT)
             ask = partial(self._ask_to_delete, game) if self._may_delete(game.id) else None
             button(c, f"delete:{game.id}", place, "", ask, icon="bin")
-            if not game.over:
-                place, row = row.split_right(48 if c.upright else 130, Gap.TIGHT)
-                label, act = "" if c.upright else _("Play on"), partial(self._take_up, game.id)
-                button(c, f"take-up:{game.id}", place, label, act, icon="play", look="go")
+        if self._download:
+            place, row = row.split_right(48, Gap.TIGHT)
+            save = partial(self._save, self._download, game.id)
+            ink = plate(c, f"download:{game.id}", place, save, label=_("Save record"))
+            c.icon(place.cx, place.cy, "download", IconSize.LARGE, ink)
+        timeline = self._table.timeline
+        if not game.over and (not self._role.watches or timeline is None or timeline.game.over):
+            place, row = row.split_right(48 if c.upright else 130, Gap.TIGHT)
+            label, act = "" if c.upright else _("Play on"), partial(self._take_up, game.id)
+            button(c, f"take-up:{game.id}", place, label, act, icon="play", look="go")
         look = partial(listing.step_through, self.nav, self._table, self._store, game.id)
         plate(c, f"game:{game.id}", row, look, label=", ".join(game.players))
         notes, players = row.inset(Gap.WIDE, Gap.TIGHT).split_bottom(18)
@@ -140,6 +157,10 @@ class HistoryPage(Page):
     def _may_delete(self, game_id: str) -> bool:
         """A phone can't take the game away from under the others."""
         return self._role.is_box or not (self._role.watches or self._table.holds(game_id))
+
+    def _save(self, download: Callable[[Record], object], game_id: str) -> None:
+        if record := listing.load(self.nav, self._table, self._store, game_id):
+            download(record)
 
     def _take_up(self, game_id: str) -> None:
         if self._table.holds(game_id):

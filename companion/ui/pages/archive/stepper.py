@@ -24,11 +24,12 @@ from companion.ui.widgets.table_top import draw_places, draw_rounds
 class StepperPage(Page):
     """A game's sheets after `at` of its events. The sheet is the mover's, until someone's is chosen."""
 
-    def __init__(self, nav: Navigator, reviews: Reviews, record: Record) -> None:
+    def __init__(self, nav: Navigator, reviews: Reviews, record: Record, at: int | None = None) -> None:
         super().__init__(nav)
         self._reviews = reviews
         self.timeline = timeline = Timeline.of(record)
-        self.at = end = len(record.events)
+        end = len(record.events)
+        self.at = end if at is None else at
         self._chosen: int | None = None
         events = enumerate(record.events, 1)
         self._told = {n for n, event in events if not (isinstance(event, Move) and event.kind == "done")}

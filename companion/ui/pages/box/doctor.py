@@ -25,7 +25,7 @@ from companion.ui.widgets.controls import button, empty_page, heading, heading_c
 from hardware.camera import Frame
 
 Examination = Callable[[], list[Check]]
-_SETTINGS = (N_("Settings"), routes.Settings())
+_SETTINGS = (N_("Settings"), routes.Settings(hardware=True))
 _REMEDIES: dict[str, tuple[str, Route]] = {
     "camera": _SETTINGS,
     "gpio": _SETTINGS,
@@ -43,6 +43,8 @@ def examination(data: Path, camera: TrayCamera, button: ButtonAndLight) -> Exami
 
 class DoctorPage(Page):
     """The check-up. `checks` is None while they run, as they do again after any change to the devices."""
+
+    needs_camera = True
 
     def __init__(
         self,

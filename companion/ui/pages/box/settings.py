@@ -11,6 +11,7 @@ from companion.services.live_settings import LiveSettings
 from companion.services.power import Power
 from companion.settings import KEYS, Key, Value
 from companion.text.i18n import N_, _
+from companion.ui import routes
 from companion.ui.navigation import Navigator, Page
 from companion.ui.pages.dialog import Dialog
 from companion.ui.scene import theme
@@ -19,6 +20,7 @@ from companion.ui.scene.scale import Control, Font, Gap, IconSize
 from companion.ui.scene.shapes import Rect
 from companion.ui.widgets.controls import Look, button, card, heading, plate
 
+_TILE_HEIGHT = 140
 SIDE_NAMES = {"left": N_("Left"), "top": N_("Top"), "bottom": N_("Bottom"), "right": N_("Right")}
 
 
@@ -34,7 +36,7 @@ class Setting(NamedTuple):
 
 
 class SettingsPage(Page):
-    """The settings, and the side of the platter, which lives in the tray's profile."""
+    """The players' wishes; or the `hardware`, with the platter's side, which lives in the tray's profile."""
 
     def __init__(
         self,
@@ -43,22 +45,29 @@ class SettingsPage(Page):
         camera: TrayCamera,
         profile_file: ProfileFile,
         power: Power,
+        hardware: bool,
     ) -> None:
         super().__init__(nav)
+        self._hardware = self.needs_camera = hardware
         self._settings, self._camera, self._profile_file, self._power = settings, camera, profile_file, power
 
     def draw(self, c: Canvas) -> None:
-        body = heading(c, _("Settings"), self.nav.back)
+        body = heading(c, _("Hardware") if self._hardware else _("Settings"), self.nav.back)
         waiting = [key.name for key in KEYS if key.needs_restart and self._has_changed(key)]
         if waiting:
             banner, body = body.split_bottom(Control.MAIN_HEIGHT if c.upright else 52, Gap.SNUG)
             self._restart_banner(c, banner)
-        settings = [self._setting(key) for key in KEYS]
-        settings.insert([key.name for key in KEYS].index("camera") + 1, self._platter())
+        settings = [self._setting(key) for key in KEYS if key.is_wish != self._hardware]
         columns = 2 if c.upright else 3
-        for setting, place in zip(
-            settings, body.grid(columns, -(-len(settings) // columns), Gap.SNUG), strict=False
-        ):
+        if self._hardware:
+            settings.insert(1, self._platter())
+        else:
+            row, body = body.split_bottom(Control.MAIN_HEIGHT, Gap.SECTION)
+            hardware = self.nav.to(routes.Settings(hardware=True))
+            button(c, "hardware", row, _("Hardware: camera, pins, screen"), hardware, icon="sliders")
+        rows = -(-len(settings) // columns)
+        places = body._replace(h=min(body.h, rows * _TILE_HEIGHT)).grid(columns, rows, Gap.SNUG)
+        for setting, place in zip(settings, places, strict=False):
             self._tile(c, place, setting, setting.name in waiting)
 
     def _has_changed(self, key: Key) -> bool:

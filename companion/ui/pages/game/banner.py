@@ -1,9 +1,11 @@
 """The warning that stays beside the sheet until its cause is mended."""
 
+from functools import partial
 from typing import NamedTuple
 
 from companion.services.button import ButtonAndLight
 from companion.storage.store import GameStore
+from companion.table.changes import SetAway
 from companion.text import faults, words
 from companion.text.i18n import _
 from companion.ui.navigation import Navigator
@@ -23,10 +25,11 @@ class Banner(NamedTuple):
     title: str
     detail: str
     answers: tuple[tuple[str, Act | None], ...] = ()
+    act: Act | None = None  # in the place of the dialog
 
 
 class Banners:
-    """The sources of warnings: a held throw, the disk, the camera and the button."""
+    """The sources of warnings: a held throw, the disk, a player who has left, the camera and the button."""
 
     def __init__(self, view: GameView, store: GameStore, button: ButtonAndLight) -> None:
         self._view, self._store, self._button = view, store, button
@@ -42,10 +45,37 @@ class Banners:
             )
         if self._store.trouble:
             return Banner("warning", _("The game is not being saved."), _("Saving"), _(self._store.trouble))
+        if banner := self._about_leaving():
+            return banner
         for fault in (view.camera.fault, *self._button.faults):
             if fault:
                 wrong, remedy = faults.what_is_wrong(fault), faults.what_to_do(fault)
                 return Banner("warning", wrong, wrong, remedy + "\n" + _("The game goes on meanwhile."))
+        return None
+
+    def _about_leaving(self) -> Banner | None:
+        """Offer the way on while this screen only waits, for someone out of reach or whose sheet it shows."""
+        view, table = self._view, self._view.table
+        timeline, role = view.timeline, view.role
+        if own := [seat for seat in timeline.away if seat in (role.seats or ())]:
+            come_back = partial(table.submit, role, SetAway(own[0], False))
+            return Banner("clock", _("Play again"), "", "", act=come_back)
+        awaited = [seat for seat in timeline.to_act if not timeline.needs_stand_in(seat)]
+        if any(table.shows(role, seat) for seat in awaited):
+            return None
+        for seat in awaited:
+            is_looked_at = seat == view.looked_at and not role.is_box
+            if (is_looked_at or seat in table.out_of_reach) and table.allows(role, SetAway(seat, True)):
+                name, set_away = words.short_name(view.game, seat), SetAway(seat, True)
+                act = partial(table.submit, role, set_away)
+                if is_looked_at:
+                    return Banner("person", _("Set {name} to pass").format(name=name), "", "", act=act)
+                title = _("Has {name} left?").format(name=name)
+                detail = _(
+                    "Their phone is not connected. Whoever is set to pass picks nothing until they are back, "
+                    "and another phone can take their seat."
+                )
+                return Banner("person", title, title, detail, ((_("Wait"), None), (_("Set to pass"), act)))
         return None
 
 
@@ -53,7 +83,7 @@ def draw_banner(nav: Navigator, c: Canvas, rect: Rect, banner: Banner) -> None:
     def explain() -> None:
         nav.push(Dialog(nav, banner.title, banner.detail, *banner.answers))
 
-    ink = plate(c, "banner", rect, explain, "warn")
+    ink = plate(c, "banner", rect, banner.act or explain, "warn", banner.text)
     sign, text = rect.inset(Gap.TIGHT, 0).split_left(18, Gap.TIGHT)
     c.icon(sign.cx, sign.cy, banner.icon, IconSize.SMALL, ink)
-    c.paragraph(text, banner.text, Font.SMALL, ink, bold=True, middle=True)
+    c.paragraph(text, banner.text, Font.LEAD if c.upright else Font.BODY, ink, bold=True, middle=True)

@@ -30,7 +30,7 @@ class Bar:
         if layout.lines and row.w >= _ROUNDS_WIDTH:  # redo takes their place for a moment
             overview.draw_rounds(self._nav, view, c, row.centred(_ROUNDS_WIDTH, 20))
         elif not layout.lines and len(view.game.players) > 1:
-            row = _draw_owner(view, c, row)
+            row = _draw_owner(view, c, row, joined=not layout.tip.h)
         c.layer(())
         lines = layout.lines.inset(Gap.HAIR, 0) if layout.lines else row
         c.tap("status", lines, self._nav.to(routes.Log()), snaps=False)
@@ -41,12 +41,12 @@ class Bar:
         )
 
 
-def _draw_owner(view: GameView, c: Canvas, row: Rect) -> Rect:
+def _draw_owner(view: GameView, c: Canvas, row: Rect, *, joined: bool) -> Rect:
     """Draw the name of the shown sheet's player as a tab on its frame, and return the rest of the row."""
     name, size = view.game.setup.players[view.seat - 1], Font.TITLE
     tab, row = row.split_left(min(_NAME_WIDTH, fonts.width(name, size, True) + size + 24), Gap.NORMAL)
     c.box(tab, theme.SEATS[view.seat - 1], Control.RADIUS)
-    if not view.guided:  # the tip lies between the two
+    if joined:  # otherwise a tip lies between the two
         c.box(Rect(tab.x, tab.cy, tab.w, tab.h / 2 + Gap.SNUG), theme.SEATS[view.seat - 1], 0)
     overview.draw_name(c, tab.inset(Gap.NORMAL, 0), name, view.seat, size)
     return row

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from companion.rules import DICE
 from companion.ui.navigation import Navigator, Page
-from companion.ui.pages.game import guide, move_buttons, move_panel, overview
+from companion.ui.pages.game import computer_turn, guide, move_buttons, move_panel, overview
 from companion.ui.pages.game.banner import Banners, draw_banner
 from companion.ui.pages.game.bar import Bar
 from companion.ui.pages.game.layout import lay_out
@@ -31,11 +31,15 @@ class GamePage(Page):
     def draw(self, c: Canvas) -> None:
         view = self._view
         banner = self._banners.most_pressing()
-        layout = lay_out(c.rect, len(view.game.players), tip=view.guided, banner=banner is not None)
+        is_computers = computer_turn.is_on(view.timeline)
+        tip = view.guided or is_computers
+        layout = lay_out(c.rect, len(view.game.players), tip=tip, banner=banner is not None)
         touched = self._sheet.draw(c, layout.sheet)
         if banner:
             draw_banner(self.nav, c, layout.banner, banner)
-        if view.guided:
+        if is_computers:
+            computer_turn.draw(self.nav, c, layout.tip, view.timeline)
+        elif view.guided:
             guide.draw(view, c, layout.tip)
         overview.draw(self.nav, view, c, layout)
         if view.game.awaited:

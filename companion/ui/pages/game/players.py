@@ -25,12 +25,12 @@ class PlayersPage(Page):
         timeline = self._table.timeline
         if timeline is None:
             return
-        note, body = body.split_top(84 if c.upright else 50, Gap.NORMAL)
+        note, body = body.split_top(96 if c.upright else 50, Gap.NORMAL)
         text = _(
             "Someone who is away passes every time. On their turn, throw all six dice once for them: the "
             "others then pick from the platter."
         )
-        c.paragraph(note, text, Font.BODY, theme.MUTED)
+        c.paragraph(note, text, Font.LEAD, theme.MUTED)
         for seat, row in zip(
             timeline.game.setup.seats, body._replace(h=min(body.h, 320)).rows(4, Gap.NORMAL), strict=False
         ):

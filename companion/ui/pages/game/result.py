@@ -2,29 +2,44 @@
 
 from __future__ import annotations
 
-from companion.storage import metadata
-from companion.table.changes import TakeUp
+from collections.abc import Sequence
+from functools import partial
+
+from companion.runtime.worker import Worker
+from companion.storage.statistics import person
+from companion.storage.store import GameStore
+from companion.storage.summary import Summary, summarise
 from companion.table.role import Role
 from companion.table.table import Table
+from companion.table.timeline import Timeline
 from companion.text.i18n import _
 from companion.ui import routes
 from companion.ui.navigation import Navigator, Page
 from companion.ui.pages.game.undo import UndoButtons
 from companion.ui.pages.start.menu import MenuTiles
+from companion.ui.scene import theme
 from companion.ui.scene.canvas import Canvas
-from companion.ui.scene.scale import Control, Font, Gap
+from companion.ui.scene.scale import Control, Font, Gap, IconSize
 from companion.ui.scene.shapes import Rect
+from companion.ui.widgets.confetti import draw_confetti
 from companion.ui.widgets.controls import Tile, button, tile_grid
-from companion.ui.widgets.scores import draw_scores, draw_verdict
+from companion.ui.widgets.scores import ROWS, draw_scores, draw_verdict
+
+_ROW_LASTS = 0.45  # seconds
+_CONFETTI_STEPS, _CONFETTI_STEP = 36, 1 / 14  # few, since every phone is sent each
 
 
 class ResultPage(Page):
-    """The result of the game on the table, with the ways on from there."""
+    """The result of the game on the table, revealed row by row, with the ways on from there."""
 
-    def __init__(self, nav: Navigator, table: Table, role: Role, menu: MenuTiles) -> None:
+    def __init__(
+        self, nav: Navigator, table: Table, role: Role, menu: MenuTiles, store: GameStore, worker: Worker
+    ) -> None:
         super().__init__(nav)
-        self._table, self._role, self._menu = table, role, menu
+        self._table, self._role, self._menu, self._store, self._worker = table, role, menu, store, worker
         self._undo = UndoButtons(nav, table, role)
+        self._looked_up: Timeline | None = None
+        self._beaten: dict[int, int] = {}
 
     def draw(self, c: Canvas) -> None:
         timeline = self._table.playing
@@ -34,10 +49,20 @@ class ResultPage(Page):
         bar = self._undo.draw(c, bar, 150)
         if c.upright:
             bar, body = body.split_top(56, Gap.SNUG)
-        draw_verdict(c, bar, timeline)
+        beaten, cue = self._beaten_bests(timeline), (timeline.id, timeline.events)
+        shown = c.step(cue, ROWS, _ROW_LASTS)
+        if shown == ROWS:
+            draw_verdict(c, bar, timeline)
+        else:
+            c.text(bar.inset(Gap.NORMAL, 0), _("Adding up…"), Font.TITLE, theme.MUTED, bold=True)
         row, body = body.inset(Gap.TIGHT, 0).split_bottom(70, Gap.NORMAL)
-        draw_scores(c, body, timeline)
         self._buttons(c, row.inset(0, Gap.HAIR))
+        if beaten and shown == ROWS:
+            ribbon, body = body.split_top(52 if c.upright else 40, Gap.SNUG)
+            _draw_bests(c, ribbon, timeline, beaten)
+        draw_scores(c, body, timeline, shown)
+        if beaten and shown == ROWS:
+            draw_confetti(c, c.step((cue, "confetti"), _CONFETTI_STEPS, _CONFETTI_STEP) / _CONFETTI_STEPS)
 
     def stamp(self) -> object:
         return self._table.timeline
@@ -46,20 +71,62 @@ class ResultPage(Page):
         if name == "undo":
             self._undo.undo()
 
+    def _beaten_bests(self, timeline: Timeline) -> dict[int, int]:
+        """Return them once they are looked up, which is done long before the total is revealed."""
+        if self._looked_up is not timeline:
+            self._looked_up, self._beaten = timeline, {}
+            game = summarise(timeline.record, timeline.game)
+            self._worker.do(
+                lambda: beaten_bests(game, self._store.games(True)), partial(self._found, timeline)
+            )
+        return self._beaten
+
+    def _found(self, timeline: Timeline, beaten: dict[int, int]) -> None:
+        if self._looked_up is timeline:
+            self._beaten = beaten
+
     def _buttons(self, c: Canvas, row: Rect) -> None:
         record = self._table.playing.record
         tiles = [
             Tile("sheets", _("Sheets"), "list", self.nav.to(routes.Stepper(record))),
             Tile("review", _("Review"), "chart", self.nav.to(routes.Review(record))),
-            *(self._menu.only("download") or self._menu.only("new-game")),
+            *(self._menu.only("download") or self._menu.only("bests")),
         ]
         if not self._role.watches:
             again, row = row.split_right(row.w * 0.32, Gap.NORMAL)
-            button(
-                c, "rematch", again, _("Rematch"), self._rematch, icon="reroll", look="go", size=Font.TITLE
-            )
+            rematch = self.nav.to(routes.NewGame(rematch=True))
+            button(c, "rematch", again, _("Rematch"), rematch, icon="reroll", look="go", size=Font.TITLE)
         tile_grid(c, row, tiles, len(tiles))
 
-    def _rematch(self) -> None:
-        last = self._table.playing
-        self._table.submit(self._role, TakeUp(metadata.new_record(last.game.setup, last.computer)))
+
+def beaten_bests(game: Summary, finished: Sequence[Summary]) -> dict[int, int]:
+    """Return the old best of each person who has beaten theirs, among games with as many players.
+
+    A game without hints has only to beat the others without.
+    """
+    earlier = [other for other in finished if other.id != game.id and len(other.players) == len(game.players)]
+    beaten = {}
+    for seat, (name, total) in enumerate(zip(game.players, game.totals, strict=True), 1):
+        totals = [
+            other.totals[place - 1]
+            for other in earlier
+            for place, other_name in enumerate(other.players, 1)
+            if person(other_name) == person(name)
+            and place not in other.computer
+            and (seat in game.hints or place not in other.hints)
+        ]
+        if totals and total > max(totals) and seat not in game.computer:
+            beaten[seat] = max(totals)
+    return beaten
+
+
+def _draw_bests(c: Canvas, rect: Rect, timeline: Timeline, beaten: dict[int, int]) -> None:
+    game = timeline.game
+    names = ", ".join(game.setup.players[seat - 1] for seat in beaten)
+    text = _("A new best for {name}!").format(name=names)
+    if len(beaten) == 1:
+        text += " " + _("The old one was {points}.").format(points=max(beaten.values()))
+    c.box(rect, theme.WARN, Control.RADIUS)
+    sign, rest = rect.inset(Gap.WIDE, Gap.HAIR).split_left(24, Gap.NORMAL)
+    c.icon(sign.cx, sign.cy, "star", IconSize.LARGE, theme.INK)
+    c.paragraph(rest, text, Font.LEAD, theme.INK, bold=True, middle=True, cut=True)

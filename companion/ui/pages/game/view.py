@@ -279,7 +279,9 @@ class GameView:
             )
 
         people = [seat for seat in game.to_move if seat not in self.timeline.computer]
-        return min(people, key=urgency, default=game.thrower)
+        # A computer with its own dice is done in a moment, so its sheet would only flash by.
+        stays = game.thrower in self.timeline.throwing_computers and self._seats[0] in game.setup.seats
+        return min(people, key=urgency, default=self._seats[0] if stays else game.thrower)
 
     def _is_busy(self, seat: int) -> bool:
         """Tell whether a seat has something that it must do, as against extra dice that it may take."""

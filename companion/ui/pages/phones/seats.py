@@ -28,16 +28,17 @@ class SeatsPage(Page):
     ) -> None:
         super().__init__(nav)
         self._table, self._role, self._menu = table, role, menu
-        self._presence, self._sit, self._may_leave = route.presence, route.sit, route.may_leave
+        self._presence, self._sit, self._is_vacant = route.presence, route.sit, route.is_vacant
+        self.closable = route.may_leave
 
     def draw(self, c: Canvas) -> None:
         people, timeline = self._table.people, self._table.timeline
         title = _("Choose your seat") if people else _("Clever Cubed companion")
-        body = heading(c, title, self.nav.back if self._may_leave else None).inset(0, Gap.TIGHT)
-        row, body = body.split_bottom(76, Gap.WIDE)
+        body = heading(c, title, self.nav.back if self.closable else None).inset(0, Gap.TIGHT)
+        row, body = body.split_bottom(160 if c.upright else 76, Gap.WIDE)
         listed = [Tile("watch", _("Just watch"), "list", partial(self._sit, None))]
-        listed += self._menu.only("rules", "language")
-        tile_grid(c, row, listed, len(listed))
+        listed += self._menu.only("games", "bests", "fairness", "rules", "language")
+        tile_grid(c, row, listed, 3 if c.upright else len(listed))
         if not people or (timeline and timeline.game.over):
             start, body = body.split_bottom(Control.MAIN_HEIGHT, Gap.WIDE)
             new_game = self.nav.to(routes.NewGame())
@@ -62,18 +63,21 @@ class SeatsPage(Page):
         look: Look = "plain"
         if self._role.plays(seat):
             state, act, look = _("Your seat"), self.nav.close_all, "on"
+        elif self._is_vacant(seat) and seat in self._table.playing.away:
+            state = _("Set to pass: tap to play on here")
+            act = partial(self._take_over, seat, name) if presence else partial(self._sit, seat)
         elif presence is None:
             state, act = _("Free: tap to sit here"), partial(self._sit, seat)
         elif presence == "gone":
-            state, act = _("Its phone has gone: tap to take over"), partial(self._take_over, seat, name)
+            state, act = _("Phone gone: tap to take over"), partial(self._take_over, seat, name)
         else:
-            state = _("Taken") if presence == "here" else _("Taken, by a phone that is not connected")
+            state = _("Taken") if presence == "here" else _("Taken, but not connected")
         ink = plate(c, f"sit:{seat}", rect, act, look, f"{name}: {state}")
         sign, rest = rect.inset(Gap.SECTION, 0).centred(rect.w - 32, 56).split_left(32, Gap.WIDE)
         c.icon(sign.cx, sign.cy, "phone" if presence else "person", IconSize.TILE, ink)
         top, below = rest.split_top(32)
         c.text(top, name, Font.TITLE, ink, bold=True, cut=True)
-        c.text(below, state, Font.BODY, ink if presence else theme.GO)
+        c.text(below, state, Font.LEAD, theme.GO if act and look != "on" else ink)
 
     def _take_over(self, seat: int, name: str) -> None:
         text = _("From now on this phone plays for {name}, and the other one does not.").format(name=name)

@@ -71,7 +71,7 @@ _ASPECTS = (
 class SetUpPage(Page):
     """The camera's set-up."""
 
-    takes_button = True
+    takes_button = needs_camera = True
 
     def __init__(
         self,

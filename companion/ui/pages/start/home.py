@@ -1,7 +1,6 @@
 """The first screen, while no game is on the table."""
 
 from companion.rules import DICE
-from companion.table.role import Role
 from companion.text.i18n import _
 from companion.ui import routes
 from companion.ui.navigation import Navigator, Page
@@ -18,9 +17,9 @@ class HomePage(Page):
 
     takes_button = True
 
-    def __init__(self, nav: Navigator, role: Role, menu: MenuTiles) -> None:
+    def __init__(self, nav: Navigator, menu: MenuTiles) -> None:
         super().__init__(nav)
-        self._role, self._menu = role, menu
+        self._menu = menu
 
     def draw(self, c: Canvas) -> None:
         room = c.rect.centred(min(560, c.rect.w - 32), 430)
@@ -40,24 +39,14 @@ class HomePage(Page):
         for number, (die, place) in enumerate(zip(DICE, dice.centred(360, 62).columns(6), strict=True), 1):
             art.die(c, place.cx, place.cy, 46, die, number)
         start, room = room.split_top(Control.MAIN_HEIGHT, Gap.WIDE)
-        if not self._role.watches:
-            button(
-                c,
-                "new-game",
-                start.centred(min(start.w, 380), Control.MAIN_HEIGHT),
-                _("New game"),
-                self.press,
-                icon="play",
-                look="go",
-                size=Font.TITLE,
-            )
+        place = start.centred(min(start.w, 380), Control.MAIN_HEIGHT)
+        button(c, "new-game", place, _("New game"), self.press, icon="play", look="go", size=Font.TITLE)
         tiles = self._menu.only("rules", "set-up", "language", "seat")
         tiles.append(Tile("menu", _("More"), "menu", self.nav.to(routes.Menu())))
         tile_grid(c, room.split_top(76)[0], tiles, len(tiles))
 
     def press(self) -> None:
-        if not self._role.watches:
-            self.nav.open(routes.NewGame())
+        self.nav.open(routes.NewGame())
 
     def key(self, name: str) -> None:
         if name == "enter":

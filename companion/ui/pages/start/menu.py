@@ -1,9 +1,11 @@
 """The menu, and the tiles of it that other pages borrow."""
 
+from collections.abc import Callable
 from functools import partial
 from math import ceil
 from typing import NamedTuple
 
+from companion.rules import Record
 from companion.services.power import Power
 from companion.table.role import Role
 from companion.table.table import Table
@@ -21,12 +23,17 @@ _ROW_HEIGHT = 134
 class PhoneActions(NamedTuple):
     """What only a phone can do."""
 
-    download: Act  # the record
+    download: Callable[[Record], object]
     change_seat: Act
+    has_sounds: Callable[[], bool]
+    switch_sounds: Act
 
 
 class MenuTiles:
-    """All that one screen may do from its menu. Only the touchscreen runs the box."""
+    """All that one screen may do from its menu. Only the touchscreen runs the box.
+
+    A screen always has the same tiles in the same places. One that is of no use now is greyed out.
+    """
 
     def __init__(
         self,
@@ -42,31 +49,42 @@ class MenuTiles:
 
     def only(self, *keys: str) -> list[Tile]:
         """Return those of some tiles that are on offer."""
-        return [tile for tile in self.all() if tile.key in keys]
+        return [tile for tile in self.all() if tile.key in keys and tile.act]
 
     def all(self) -> list[Tile]:
-        to, timeline, phone = self._nav.to, self._table.timeline, self._phone
-        box, plays = self._role.is_box, not self._role.watches
-        group = timeline and len(timeline.game.players) > 1 and not timeline.game.over
+        to, timeline = self._nav.to, self._table.timeline
+        running = timeline is not None and not timeline.game.over
+        plays = not self._role.watches
+        in_group = plays and running and len(self._table.playing.game.players) > 1
         other = next(code for code in LANGUAGES if code != self._language.code)
-        offered = [
-            plays and Tile("new-game", _("New game"), "play", to(routes.NewGame())),
-            timeline and Tile("log", _("Log"), "list", to(routes.Log())),
-            plays and group and Tile("players", _("Players"), "person", to(routes.Players())),
-            box and Tile("phones", _("Phones"), "phone", to(routes.Phones())),
-            phone and Tile("seat", _("Change seat"), "phone", phone.change_seat),
-            timeline and phone and Tile("download", _("Save record"), "download", phone.download),
-            Tile("rules", _("Rules"), "book", to(routes.Rules())),
-            plays and Tile("games", _("Games"), "clock", to(routes.Games())),
+        language = Tile("language", LANGUAGES[other], "globe", partial(self._language.choose, other))
+        tiles = [
+            Tile("new-game", _("New game"), "play", to(routes.NewGame()) if plays or not running else None),
+            Tile("log", _("Log"), "list", to(routes.Log()) if timeline else None),
+            Tile("players", _("Players"), "person", to(routes.Players()) if in_group else None),
+            Tile("games", _("Games"), "clock", to(routes.Games())),
             Tile("bests", _("Bests"), "crown", to(routes.Bests())),
             Tile("fairness", _("Fair dice?"), "die", to(routes.Fairness())),
-            box and Tile("set-up", _("Set up camera"), "camera", to(routes.SetUp())),
-            box and Tile("settings", _("Settings"), "sliders", to(routes.Settings())),
-            box and Tile("doctor", _("Check-up"), "pulse", to(routes.Doctor())),
-            Tile("language", LANGUAGES[other], "globe", partial(self._language.choose, other)),
-            box and Tile("power", self._way_out()[0], "power", self._ask_to_leave),
+            Tile("rules", _("Rules"), "book", to(routes.Rules())),
+            language,
         ]
-        return [tile for tile in offered if isinstance(tile, Tile)]
+        if phone := self._phone:
+            save = partial(phone.download, timeline.record) if timeline else None
+            sounds = (_("Sounds are on"), "sound") if phone.has_sounds() else (_("Sounds are off"), "mute")
+            tiles += [
+                Tile("sounds", *sounds, phone.switch_sounds),
+                Tile("seat", _("Change seat"), "phone", phone.change_seat),
+                Tile("download", _("Save record"), "download", save),
+            ]
+        elif self._role.is_box:
+            tiles += [
+                Tile("phones", _("Phones"), "phone", to(routes.Phones())),
+                Tile("set-up", _("Set up camera"), "camera", to(routes.SetUp())),
+                Tile("settings", _("Settings"), "sliders", to(routes.Settings())),
+                Tile("doctor", _("Check-up"), "pulse", to(routes.Doctor())),
+                Tile("power", self._way_out()[0], "power", self._ask_to_leave),
+            ]
+        return tiles
 
     def _way_out(self) -> tuple[str, Act]:
         power = self._power

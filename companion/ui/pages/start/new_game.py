@@ -1,24 +1,33 @@
-"""Who plays, and by which rules."""
+"""Who plays, with which dice, and by which rules."""
 
 from dataclasses import dataclass
 from functools import partial
 
 from companion.rules import Setup
+from companion.services.game_dice import GameDice
 from companion.storage import metadata
+from companion.storage.metadata import DiceSource
 from companion.table.role import Role
 from companion.table.table import Table
 from companion.text.i18n import N_, _
 from companion.ui.navigation import Navigator, Page
+from companion.ui.pages.dialog import Dialog
 from companion.ui.pages.keyboard import KeyboardPage
 from companion.ui.pages.start.change_games import change_games
+from companion.ui.pages.start.house_rules import HouseRules, HouseRulesPage
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.scale import Control, Font, Gap, IconSize
 from companion.ui.scene.shapes import Rect
-from companion.ui.widgets.controls import button, choice, heading, plate
+from companion.ui.widgets.controls import Look, button, choice, heading, heading_corner, plate, tile
 
 NAME_LIMIT = 24
 LEVEL_NAMES = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Strong")}
+_DICE: dict[DiceSource, tuple[str, str]] = {
+    "camera": (N_("Camera"), "camera"),
+    "typed": (N_("Typed"), "keys"),
+    "virtual": (N_("Virtual"), "die"),
+}
 
 
 @dataclass
@@ -30,31 +39,50 @@ class Seat:
 
 
 class NewGamePage(Page):
-    """The choice of players and rules. It starts from those of the last game."""
+    """The choice of players, dice and rules. It starts from those of the last game.
+
+    `source` is None until dice are chosen. Such a game follows the camera, also one that is plugged in later.
+    """
 
     takes_button = True
 
-    def __init__(self, nav: Navigator, table: Table, role: Role, known_names: list[str]) -> None:
+    def __init__(
+        self,
+        nav: Navigator,
+        table: Table,
+        role: Role,
+        dice: GameDice,
+        known_names: list[str],
+        *,
+        rematch: bool = False,
+    ) -> None:
         super().__init__(nav)
-        self._table, self._role = table, role
-        last = self._table.timeline
-        self._known = known_names
-        self.seats = [Seat(self._known[0] if self._known else "")]
-        self.bar_bonus, self.blue_bonus, self.guide = Setup.bar_bonus, Setup.blue_bonus, not self._known
-        if last:
-            setup = last.game.setup
-            levels = last.computer
-            self.seats = [
-                Seat("" if s in levels else n, levels.get(s, "")) for s, n in enumerate(setup.players, 1)
-            ]
-            self.bar_bonus, self.blue_bonus = setup.bar_bonus, setup.blue_bonus
+        self._table, self._role, self._dice, self._known = table, role, dice, known_names
+        self.seats = [Seat(known_names[0] if known_names else "")]
+        self.rules, self.guide = HouseRules(), not (known_names or rematch)
+        self.source: DiceSource | None = None
+        self.computer_throws = True
+        if last := table.timeline:
+            setup, levels = last.game.setup, last.computer
+            self.seats = [Seat(name) for name in setup.players]
+            for seat, level in levels.items():
+                self.seats[seat - 1] = Seat(setup.players[seat - 1] if rematch else "", level or "hard")
+            self.rules = HouseRules(setup.bar_bonus, setup.blue_bonus)
+            self.computer_throws = bool(last.throwing_computers) or not (rematch and levels)
+            source = metadata.dice_source(last.record)
+            if source != "camera" and (rematch or dice.usual == "typed"):
+                self.source = source
 
     def draw(self, c: Canvas) -> None:
-        body = heading(c, _("New game"), self.nav.back)
+        width = 170 if c.upright else 190
+        body = heading(c, _("New game"), self.nav.back, keep=width + Gap.TIGHT)
+        rules = partial(self.nav.push, HouseRulesPage(self.nav, self.rules))
+        look: Look = "plain" if self.rules == HouseRules() else "on"
+        button(c, "house-rules", heading_corner(c, width), _("House rules"), rules, icon="home", look=look)
         if c.upright:
-            seats, side = body.split_top(300, Gap.WIDE)
+            seats, side = body.split_top(min(300, body.h - 380), Gap.NORMAL)
         else:
-            side, seats = body.split_right(290, Gap.SECTION)
+            side, seats = body.split_right(300, Gap.SECTION)
         rows = seats._replace(h=min(seats.h, 340)).rows(4, Gap.NORMAL)
         for index, row in zip(range(len(self.seats)), rows, strict=False):
             self._seat(c, row, index)
@@ -75,8 +103,11 @@ class NewGamePage(Page):
 
     def press(self) -> None:
         levels = {number: seat.level for number, seat in enumerate(self.seats, 1) if seat.level}
-        setup = Setup(tuple(map(self._name, range(len(self.seats)))), self.bar_bonus, self.blue_bonus)
-        record = metadata.with_guide(metadata.new_record(setup, levels), self.guide)
+        names = tuple(map(self._name, range(len(self.seats))))
+        record = metadata.new_record(Setup(names, self.rules.bar_bonus, self.rules.blue_bonus), levels)
+        record = metadata.with_dice_source(metadata.with_guide(record, self.guide), self.source or "camera")
+        if self.computer_throws or self._shown_source == "virtual":
+            record = metadata.with_throwing_computers(record)
         change_games(self.nav, self._table, self._role, record)
 
     def key(self, name: str) -> None:
@@ -87,6 +118,10 @@ class NewGamePage(Page):
 
     def stamp(self) -> int:
         return len(self.seats)
+
+    @property
+    def _shown_source(self) -> DiceSource:
+        return self.source or self._dice.usual
 
     def _name(self, index: int) -> str:
         seat = self.seats[index]
@@ -120,29 +155,24 @@ class NewGamePage(Page):
         c.text(rest, self._name(index), Font.TITLE, bold=True, cut=True)
 
     def _options(self, c: Canvas, rect: Rect) -> None:
-        rows = rect._replace(h=min(rect.h, 300)).rows(3, Gap.NORMAL)
-        titles = (
-            _("Guide me through the first round"),
-            _("House rule: an action bar's bonus"),
-            _("House rule: a bonus in blue"),
-        )
-        places = []
-        for row, title in zip(rows, titles, strict=True):
-            label, place = row.split_top(28)
-            c.text(label, title, Font.BODY, theme.MUTED)
-            places.append(place._replace(h=min(place.h, 52)))
-        choice(
-            c,
-            "guide",
-            places[0],
-            [(True, _("Yes")), (False, _("No"))],
-            self.guide,
-            partial(setattr, self, "guide"),
-        )
-        slots = [(7, _("Slot 7 (usual)")), (6, _("Slot 6"))]
-        choice(c, "bar-bonus", places[1], slots, self.bar_bonus, partial(setattr, self, "bar_bonus"))
-        blue = [("free", _("Any number (usual)")), ("white", _("1–6 plus White"))]
-        choice(c, "blue-bonus", places[2], blue, self.blue_bonus, partial(setattr, self, "blue_bonus"))
+        row, rect = _titled(c, rect, _("Which dice?"), 72)
+        for place, (source, (label, icon)) in zip(row.columns(3, Gap.TIGHT), _DICE.items(), strict=True):
+            missing = source == "camera" and self._dice.usual != "camera"
+            look: Look = "on" if source == self._shown_source else "quiet" if missing else "plain"
+            act = self._explain_camera if missing else partial(setattr, self, "source", source)
+            tile(c, f"dice:{source}", place, _(label), act, icon, look)
+        row, rect = _titled(c, rect, _("Guide me through the first round"), 48)
+        answers = [(True, _("Yes")), (False, _("No"))]
+        choice(c, "guide", row, answers, self.guide, partial(setattr, self, "guide"))
+        if any(seat.level for seat in self.seats) and self._shown_source != "virtual":
+            row, rect = _titled(c, rect, _("Who throws for the computer?"), 48)
+            throwers = [(True, _("It does")), (False, _("We do"))]
+            choose = partial(setattr, self, "computer_throws")
+            choice(c, "computer-throws", row, throwers, self.computer_throws, choose)
+
+    def _explain_camera(self) -> None:
+        text = _("No camera is at work. Connect one, and choose it in the table's settings under “Hardware”.")
+        self.nav.push(Dialog(self.nav, _("Camera"), text))
 
     def _add_player(self) -> None:
         self.seats.append(Seat())
@@ -175,3 +205,10 @@ class NewGamePage(Page):
         seat.level = (
             levels[(levels.index(seat.level) + 1) % len(levels)] if seat.level in levels else levels[0]
         )
+
+
+def _titled(c: Canvas, rect: Rect, title: str, height: float) -> tuple[Rect, Rect]:
+    """Write an option's title, and return the room for its choices and the rest."""
+    label, rect = rect.split_top(30)
+    c.text(label, title, Font.LEAD, theme.MUTED)
+    return rect.split_top(height, Gap.NORMAL)

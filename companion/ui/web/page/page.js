@@ -1,11 +1,13 @@
 // Shows the frames that the table sends. All rules, layout and words are the table's.
 import { Connection } from "./connection.js";
+import { followBack } from "./history.js";
 import { LANGUAGES } from "./look.js";
 import { paint } from "./paint.js";
+import { play } from "./sound.js";
 import { listen } from "./touch.js";
 
 const root = document.documentElement;
-const [sheet, canvas, buttons, field, veil, why, record] = "sheet picture targets field veil why record"
+const [sheet, canvas, buttons, field, veil, why, poll, record] = "sheet picture targets field veil why poll record"
   .split(" ")
   .map((id) => document.getElementById(id));
 
@@ -20,24 +22,26 @@ let language = recall("language") ?? navigator.languages.map((tag) => tag.slice(
 const random = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0"));
 const token = /^[0-9a-f]{32}$/.test(recall("token")) ? recall("token") : remember("token", random.join(""));
 const size = () => ({ width: Math.max(1, room[0]), height: Math.max(1, room[1]) });
-const connection = new Connection(greet, take, down);
+const connection = new Connection(greet, take, down, recall("polls", "sessionStorage") === "yes");
+const showDepth = followBack((depth) => connection.send({ do: "back", depth }));
+let sounds = recall("sounds") !== "false";
 
 function greet() {
   parts = {}; // on a new connection, the table sends everything anew
-  return { do: "hello", token, language: language ?? "", ...size() };
+  return { do: "hello", token, language: language ?? "", sounds, ...size() };
 }
 
-function recall(name) {
+function recall(name, storage = "localStorage") {
   try {
-    return localStorage.getItem(name);
+    return window[storage].getItem(name);
   } catch {
     return null; // storage is blocked, so the seat lasts only until a reload
   }
 }
 
-function remember(name, value) {
+function remember(name, value, storage = "localStorage") {
   try {
-    localStorage.setItem(name, value);
+    window[storage].setItem(name, value);
   } catch {}
   return value;
 }
@@ -50,7 +54,13 @@ function take(message) {
     texts = message.texts;
     [root.lang, document.title] = [texts.language, texts.title];
   }
-  if (message.download) record.click();
+  if (message.download) {
+    record.href = `record?game=${encodeURIComponent(message.download)}`;
+    record.click();
+  }
+  if (message.sounds !== sounds) sounds = remember("sounds", message.sounds);
+  if (message.tune) play(message.tune);
+  showDepth(message.depth);
   const [layers, runs] = [message.layers, message.targets].map((numbers) => numbers.map((part) => parts[part]));
   latest = { ...message, layers, targets: runs.flat(), runs: message.targets.join() };
   redraw();
@@ -59,6 +69,7 @@ function take(message) {
 function down(reason) {
   latest = shown = null;
   why.textContent = texts[reason];
+  [poll.textContent, poll.hidden] = [texts.poll, reason !== "blocked"];
   veil.hidden = false;
 }
 
@@ -139,6 +150,11 @@ field.addEventListener("blur", resize);
 field.addEventListener("input", () => shown && connection.send({ do: "write", frame: shown.frame, text: field.value }));
 field.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && !event.isComposing && shown) connection.send({ do: "tap", frame: shown.frame, key: "ok" });
+});
+poll.addEventListener("click", () => {
+  remember("polls", "yes", "sessionStorage");
+  down("connecting");
+  connection.poll();
 });
 veil.addEventListener("click", () => connection.wake());
 for (const weight of [600, 800]) document.fonts.load(`${weight} 16px Nunito`).then(redraw, () => {});
