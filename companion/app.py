@@ -13,24 +13,24 @@ from companion.runtime.event_loop import EventLoop
 from companion.runtime.worker import Worker
 from companion.services import housekeeping, journal
 from companion.services.button import ButtonAndLight
-from companion.services.camera.choice import make_camera
 from companion.services.camera.learning import Learning
 from companion.services.camera.profile_file import ProfileFile
 from companion.services.camera.tray_camera import TrayCamera
 from companion.services.computer import ComputerPlayer
+from companion.services.game_dice import GameDice
 from companion.services.hints import Hints
 from companion.services.live_settings import LiveSettings
 from companion.services.notices import Notices
 from companion.services.power import Power
+from companion.services.reviews import Reviews
+from companion.services.sounds import BoxSounds, SoundCues
 from companion.storage.store import GameStore
+from companion.table.role import BOX
 from companion.table.table import Table
 from companion.table.throw.entry import ThrowEntry
 
 if TYPE_CHECKING:
-    from companion.services.virtual_tray import VirtualTray
     from companion.ui.pages.phones.page import PhoneService
-    from hardware.camera import Camera
-    from vision.profile import Profile
 
 
 class App:
@@ -52,19 +52,25 @@ class App:
         self.camera = TrayCamera(self.loop)
         self.throw = ThrowEntry(self.table, self.camera, self.rng)
         self.button = ButtonAndLight(self.loop, self.table, self.throw, self.camera)
+        self.sounds = BoxSounds(self.loop, self.settings, SoundCues(self.table, self.throw, BOX), self.button)
         self.profile_file = ProfileFile(data, self.camera, self.worker, self.notices)
+        self.dice = GameDice(
+            data, self.loop, self.table, self.camera, self.profile_file, self.settings, self.worker
+        )
         self.learning = Learning(
             data, self.camera, self.profile_file, self.settings, self.worker, self.notices
         )
         self.hints = Hints(self.table, self.coach_worker)
+        self.reviews = Reviews(data, self.table, self.store, self.loop, self.coach_worker)
         self.computer = ComputerPlayer(self.table, self.loop, self.coach_worker, Random(seed))
         self.phones: PhoneService | None = None  # see `viewers.admit_phones`
 
         self.camera.on_sight = self.throw.sight_changed
         self.camera.on_change = self.throw.camera_changed
         self.throw.on_read = self.learning.throw_read
-        self.settings.on_change(("camera", "mains_hz"), self._connect_camera)
-        self.settings.on_change(("button_pin", "led_pin"), self._connect_button)
+        self.settings.on_change(("camera", "mains_hz"), self.dice.connect)
+        self.settings.on_change(settings.PIN_KEYS, self._connect_button)
+        self.settings.on_change(("sounds", "buzzer_pin"), self.sounds.play)  # so that one hears that it works
         housekeeping.free_memory_between_turns(self.table, self.worker)
 
     def is_new(self) -> bool:
@@ -78,7 +84,7 @@ class App:
             partial(journal.describe_system, self.settings.current, self.settings.mistakes), quiet=True
         )
         self._connect_button()
-        self._connect_camera()
+        self.dice.connect()
         tuning.collect_garbage_rarely()
         self.power.watchdog.ready()
 
@@ -89,28 +95,10 @@ class App:
         self.camera.stop()
         self.button.close()
         self.coach_worker.close(timeout=0.5)
+        self.reviews.close()
         self.table.close()
         self.worker.close()
         self.store.close()
 
     def _connect_button(self) -> None:
         self.button.connect(self.settings.current)
-
-    def _connect_camera(self) -> None:
-        chosen = self.settings.current
-
-        def make_virtual() -> VirtualTray:
-            from companion.services.virtual_tray import VirtualTray
-
-            tray = VirtualTray(self.rng.getrandbits(64))
-            tray.profile()  # slow the first time
-            return tray
-
-        def find() -> tuple[Camera, Profile | None] | None:
-            camera = make_camera(chosen, self.data)
-            return (camera, self.profile_file.load()) if camera else None
-
-        if chosen.camera == "virtual":
-            self.worker.do(make_virtual, self.camera.start_virtual)
-        else:
-            self.worker.do(find, lambda found: self.camera.start(*found) if found else self.camera.stop())

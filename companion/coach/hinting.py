@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from companion.coach.advice import Hint
+from companion.coach.explaining import compare, reasons
 from companion.coach.search import Line, Search
 from companion.rules import Game, Move
 
@@ -20,7 +21,21 @@ def hints(game: Game, seat: int, count: int = 3) -> tuple[Hint, ...]:
         if could_enter and candidate.move not in followed:
             lines.append(search.line(candidate.move))
             chosen = _distinct(lines, count)
-    return tuple(Hint(c.moves[0], c.expected, c.expected - chosen[0].expected, c.moves[1:]) for c in chosen)
+    best = chosen[0]
+    found = [_weaker(game, line, best) for line in chosen[1:]]
+    others = chosen[1:] or sorted(
+        (line for line in lines if line.end != best.end), key=lambda line: -line.expected
+    )
+    comparison = compare(game, best.moves, others[0].moves) if others else None
+    return Hint(best.moves[0], best.expected, 0.0, best.moves[1:], comparison), *found
+
+
+def _weaker(game: Game, line: Line, best: Line) -> Hint:
+    comparison = compare(game, line.moves, best.moves)
+    drawbacks = reasons(comparison.other, comparison.run)
+    return Hint(
+        line.moves[0], line.expected, line.expected - best.expected, line.moves[1:], comparison, drawbacks
+    )
 
 
 def _distinct(lines: list[Line], count: int) -> list[Line]:

@@ -97,14 +97,17 @@ class _MetadataChange(Change):
 
 @dataclass(frozen=True)
 class SetAway(_MetadataChange):
-    """A seat is set to pass, or brought back. Somebody must stay."""
+    """A seat is set to pass, or brought back, by any player. Somebody must stay."""
 
     seat: int
     away: bool
 
     def allowed(self, role: Role, state: TableState) -> bool:
         staying = set(state.playing.game.setup.seats) - {self.seat, *state.playing.away}
-        return role.plays(self.seat) and (bool(staying) or not self.away)
+        return not (role.watches or state.playing.game.over) and (bool(staying) or not self.away)
+
+    def bulletin(self, role: Role, before: TableState) -> Bulletin | None:
+        return Bulletin.of("away", role.seats, before.playing, frozenset({self.seat})) if self.away else None
 
     def changed(self, record: Record) -> Record:
         others = set(metadata.away(record)) - {self.seat}
@@ -122,6 +125,16 @@ class MarkHinted(_MetadataChange):
 
     def changed(self, record: Record) -> Record:
         return metadata.with_hint(record, self.seat)
+
+
+class MarkReviewed(_MetadataChange):
+    """The game is marked as one whose review has been opened. See `Table.submit` for what follows."""
+
+    def allowed(self, role: Role, state: TableState) -> bool:
+        return role.is_box
+
+    def changed(self, record: Record) -> Record:
+        return metadata.with_reviewed(record)
 
 
 class EndGuide(_MetadataChange):

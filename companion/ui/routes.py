@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from companion.rules import Record
+from companion.services.reviews import Exercise
 
 # A seat's phone is connected, or not just now, or has been gone so long that another may take over.
 Presence = Literal["here", "away", "gone"]
@@ -18,8 +19,11 @@ class Menu:
     """The menu."""
 
 
+@dataclass(frozen=True)
 class NewGame:
-    """The choice of players and rules."""
+    """The choice of players, dice and rules. A `rematch` starts from the last game's dice too."""
+
+    rematch: bool = False
 
 
 class Players:
@@ -58,9 +62,10 @@ class Games:
 
 @dataclass(frozen=True)
 class Stepper:
-    """A game to step through."""
+    """A game to step through, from its end or from after so many events."""
 
     record: Record
+    at: int | None = None
 
 
 @dataclass(frozen=True)
@@ -69,6 +74,14 @@ class Review:
 
     record: Record
     seat: int | None = None
+
+
+@dataclass(frozen=True)
+class Practice:
+    """Some mistakes to try again, from one of them on."""
+
+    exercises: tuple[Exercise, ...]
+    index: int = 0
 
 
 class Bests:
@@ -83,8 +96,11 @@ class SetUp:
     """The camera's set-up."""
 
 
+@dataclass(frozen=True)
 class Settings:
-    """The settings."""
+    """The settings: the players' wishes, or the hardware behind them."""
+
+    hardware: bool = False
 
 
 class Doctor:
@@ -102,9 +118,11 @@ class Seats:
     presence: Callable[[], Mapping[int, Presence]]
     sit: Callable[[int | None], object]
     may_leave: bool
+    is_vacant: Callable[[int], bool] = lambda seat: False
 
 
 Route = (
     Welcome | Menu | NewGame | Players | Log | Correction | Camera | Rules | Games | Stepper | Review | Bests
-    | Fairness | SetUp | Settings | Doctor | Phones | Seats | EntryCorrection
+    | Fairness | SetUp | Settings | Doctor | Phones | Seats | EntryCorrection | Practice
 )  # fmt: skip
+BROWSING = (Rules, Games, Stepper, Review, Bests, Fairness)  # these hold whatever game is on the table

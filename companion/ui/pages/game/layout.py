@@ -7,6 +7,7 @@ from companion.ui.scene.scale import Control, Gap
 from companion.ui.scene.shapes import Rect
 
 FRAME = 4  # around the sheet, in its player's colour
+HAND = 144  # the height of the dice in hand, on a lying screen
 _GAP = Gap.TIGHT
 _TIP, _BANNER, _ROUNDS, _TAB, _LINES, _BUTTON_ROW = 48, 30, 20, 30, 42, 46  # heights
 _SMALL_PLACES = 56
@@ -30,11 +31,11 @@ class Layout(NamedTuple):
     table: Rect
     buttons: Rect
 
-    def beside_hand(self) -> tuple[Rect, Rect]:
-        """Return a small room for the places or the picture, and the rest of the table for the hand."""
+    def beside_hand(self, hand: float = HAND) -> tuple[Rect, Rect]:
+        """Return room for the places or the picture, and the rest of the table, for the hand."""
         if self.upright:
             return self.table.split_left(self.table.w * 0.4, _GAP)
-        return self.table.split_top(max(_SMALL_PLACES, self.table.h - 164), _GAP)
+        return self.table.split_top(max(_SMALL_PLACES, self.table.h - hand), _GAP)
 
     def with_one_row(self) -> "Layout":
         """Return the layout in which the table also gets the upper row of buttons."""

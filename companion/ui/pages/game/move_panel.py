@@ -10,7 +10,7 @@ from companion.text.i18n import _
 from companion.ui.navigation import Navigator
 from companion.ui.pages.game import hint_list, overview
 from companion.ui.pages.game.hand import lay_out_hand
-from companion.ui.pages.game.layout import Layout
+from companion.ui.pages.game.layout import HAND, Layout
 from companion.ui.pages.game.selection import Selection
 from companion.ui.pages.game.view import GameView
 from companion.ui.scene import theme
@@ -19,6 +19,8 @@ from companion.ui.scene.scale import Control, Font, Gap, IconSize
 from companion.ui.scene.shapes import Rect
 from companion.ui.widgets import art, table_top
 from companion.ui.widgets.table_top import die_size, ring_die
+
+_BONUS, _CHIPS = 88, 54  # heights
 
 
 def draw(nav: Navigator, view: GameView, c: Canvas, layout: Layout) -> None:
@@ -32,7 +34,8 @@ def draw(nav: Navigator, view: GameView, c: Canvas, layout: Layout) -> None:
         c.tap("help:places", room, overview.explanation(nav, view, "places"), snaps=False)
         _dice(view, c, table_top.spots(room, game.dice))
     else:
-        places, room = layout.beside_hand()
+        height = _BONUS + _CHIPS * _offers_numbers(view) if has_bonus else HAND
+        places, room = layout.beside_hand(height)
         overview.draw_places(nav, view, c, places)
         room = _other_numbers(view, c, room)
         if has_bonus:
@@ -51,6 +54,8 @@ def _dice(view: GameView, c: Canvas, spots: dict[Die, Rect]) -> None:
     for die, spot in spots.items():
         touched = c.tap(f"die:{die}", spot, partial(view.choose_die, die), label=words.colour_name(die))
         size, dim = die_size(spot), die not in usable or die in lost
+        if view.next_seat and die in moved:  # first they have to be laid there
+            dim = False
         if die == selection.die or touched:
             ring_die(c, spot, size, theme.LIT, 3)
         elif die in moved and die in game.dice.hand:  # laid back by an undo
@@ -91,14 +96,19 @@ def _bonuses(view: GameView, c: Canvas, rect: Rect) -> None:
         c.paragraph(caption, count + name, Font.BODY, bold=True, align="centre", middle=True)
 
 
-def _other_numbers(view: GameView, c: Canvas, room: Rect) -> Rect:
-    """Offer the numbers that a lit cell could take instead, and return the room that is left."""
+def _offers_numbers(view: GameView) -> bool:
     game, seat, selection = view.game, view.seat, view.selection
     if not view.playable or not (selection.die or game.player(seat).choices):
+        return False
+    return any(selection.other_numbers(game, seat))
+
+
+def _other_numbers(view: GameView, c: Canvas, room: Rect) -> Rect:
+    """Offer the numbers that a lit cell could take instead, and return the room that is left."""
+    if not _offers_numbers(view):
         return room
-    pink, seven = selection.other_numbers(game, seat)
-    if not pink and not seven:
-        return room
+    selection = view.selection
+    pink, seven = selection.other_numbers(view.game, view.seat)
     row, room = room.split_bottom(34, Gap.HAIR)
     if pink and not c.upright:
         caption, room = room.split_bottom(16, Gap.HAIR)

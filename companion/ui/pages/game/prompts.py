@@ -34,6 +34,8 @@ def prompt(view: GameView) -> Line:
     elif view.next_seat and view.next_seat not in (*timeline.computer, *view.table.on_phones):
         seat = view.next_seat
         text = _("Tap your name") if game.player(seat).choices else _("Tap a die or your name")
+        if any(move.seat == seat for move in view.ending):
+            text = _move(game, seat, Selection())
     elif game.to_move == (view.seat,) and view.seat not in timeline.computer:
         seat, text = view.seat, _move(game, view.seat, Selection())
     else:
