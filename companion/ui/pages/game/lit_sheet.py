@@ -58,7 +58,8 @@ class LitSheet:
     def draw(self, c: Canvas, rect: Rect) -> None:
         view, places = self._view, sheet_map(rect)
         game, seat, lights = view.game, view.seat, lights_of(view)
-        sheet, links = game.sheet(seat), chain.traced(c, view.table.news, seat)
+        is_next_throw = lights.game is not game  # its outlines take over from the last chain
+        sheet, links = game.sheet(seat), () if is_next_throw else chain.traced(c, view.table.news, seat)
         if self._idle is None or self._idle.places is not places:
             self._idle = _idle_targets(self._nav, view, places)
         grounds = places, lights, links, view.shown_hint, view.selection.joker, seat
