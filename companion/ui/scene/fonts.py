@@ -11,7 +11,8 @@ from PIL import ImageFont
 FOLDER = Path(__file__).resolve().with_name("typefaces")
 CAPITAL = 0.705  # the height of a capital, in ems
 _MEASURING_SIZE = 200
-_UNJOINED = re.compile("[ -\u024f\u2010-\u2027\u2212]*")  # Latin letters and signs
+# Latin, Greek, Cyrillic, signs and East Asian scripts, whose letters keep their shape beside any other.
+_UNJOINED = re.compile(r"[ -\u024f\u0370-\u0482\u2010-\u2027\u2212\u30a0-\u9fff\uac00-\ud7a3]*")
 
 
 @lru_cache(maxsize=128)
@@ -33,7 +34,7 @@ def width(text: str, size: float, bold: bool = False) -> float:
 
 @lru_cache(maxsize=2048)
 def pieces(word: str, bold: bool) -> tuple[tuple[str, float], ...]:
-    """Split a word into what can be drawn apart, each with its start in ems. Other scripts stay whole."""
+    """Split a word into what can be drawn apart, each with its start in ems. Joined scripts stay whole."""
     if not _UNJOINED.fullmatch(word):
         return ((word, 0),)
     advances = (_ems(one + other, bold) - _ems(other, bold) for one, other in pairwise(word))

@@ -81,7 +81,7 @@ def test_20000_random_taps_and_presses_neither_crash_nor_get_stuck(touchscreen, 
 
     # The monkey gets everywhere, so nothing that it can switch on may reach beyond this test.
     monkeypatch.setattr(
-        "companion.app.make_camera",
+        "companion.services.game_dice.make_camera",
         lambda settings, data: VirtualTray(1) if settings.camera == "usb" else None,
     )
     monkeypatch.setattr("hardware.system.shut_down", lambda: None)

@@ -1,10 +1,11 @@
 from dataclasses import replace
 
 import pytest
+from PIL import ImageChops
 
 from companion.services.power import Power
 from companion.ui.kivy.dimmer import Dimmer
-from companion.ui.scene import theme
+from companion.ui.scene import fonts, theme
 from tests.table.games import FIRST_THROW, lines, timeline
 
 
@@ -79,14 +80,15 @@ def test_a_held_space_bar_is_one_press(hand, stage, monkeypatch):
 
 
 def test_a_full_atlas_is_emptied_and_the_picture_stays_right(hand, stage):
-    before = hand.screen.picture().tobytes()
+    before = hand.screen.picture()
     stage.tap("menu", "new-game", "name:1")
     for start in range(0x4E00, 0x4E00 + 2400, 20):
         stage.viewer.nav.page.text = "".join(map(chr, range(start, start + 20)))
         stage.viewer.nav.redraw()
         hand.screen.refresh()
     stage.viewer.nav.close_all()
-    assert hand.screen.picture().tobytes() == before
+    # Letters start between pixels, so another place in the atlas may round a shade otherwise.
+    assert ImageChops.difference(hand.screen.picture(), before).convert("L").getextrema()[1] <= 2
 
 
 def test_a_name_in_another_script_is_drawn_with_real_letters():
@@ -104,3 +106,10 @@ def test_a_fault_in_a_tap_does_not_end_the_game(hand, stage, monkeypatch, caplog
     hand.tap("pass")
     assert "ZeroDivisionError" in caplog.text
     assert lines(stage.app.table.playing)[-1] == "1 pass"
+
+
+def test_latin_words_are_set_from_kerned_letters_and_joined_scripts_stay_whole():
+    (first, start), (second, at) = fonts.pieces("To", True)
+    assert (first, second, start) == ("T", "o", 0)
+    assert 0 < at < fonts.width("T", 1, True)
+    assert fonts.pieces("سلام", True) == (("سلام", 0),)
