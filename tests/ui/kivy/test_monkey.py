@@ -65,7 +65,7 @@ def carry_on(rng, hand, app, viewer, events):
     assert not viewer.nav.pages
     for _ in range(events):
         if not table.timeline or table.timeline.game.over:
-            tap("new-game", "start")
+            tap(*["menu"] * bool(table.timeline), "new-game", "start")
         before = table.playing
         if before.game.awaited:
             type_a_throw(before)
