@@ -45,7 +45,7 @@ def show_areas(played: list[Played]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=whole_number(4, 10**5), default=30, help="at each level")
-    parser.add_argument("--seed", type=int, default=2026)
+    parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     games, seed = arguments.games, arguments.seed
     print(f"Accuracy in {games} solo games each")

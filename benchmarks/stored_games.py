@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -13,7 +14,7 @@ from companion.coach.chance import random_game
 from companion.rules import Game, Record, Setup
 from companion.storage import backup, files, metadata
 from companion.storage.database import Entry
-from companion.storage.statistics import best_solo_games, dice_fairness, player_stats
+from companion.storage.statistics import average, best_solo_games, dice_fairness, head_to_head, player_stats
 from companion.storage.store import GameStore
 
 NAMES = ("North", "East", "South", "West")
@@ -49,12 +50,16 @@ def measure(folder: Path) -> dict[str, Times]:
             library.save(*next(upcoming))
             library.back_up()
 
+        library.save(replace(record, facts={"id": "finished"}))
+        person = player_stats(library.games(True))[0]
         times = {
             "save an event": _timed(lambda: library.save(*next(upcoming)), 100),
             "save, then back up": _timed(save_and_back_up),
             "a page of the history": _timed(lambda: (library.games(True, 20), library.count(True))),
             "names": _timed(library.names),
             "players and best games": _timed(lambda: _statistics(library)),
+            "a player's average": _timed(lambda: average(library.games(True), NAMES[0], 1)),
+            "head-to-head": _timed(partial(head_to_head, person.results[2])),
             "fairness of the dice": _timed(lambda: dice_fairness(library.face_counts())),
             "save while locked out": _locked_out(folder, library, upcoming),
             "read both files through": _timed(lambda: library.back_up(thorough=True), 1),

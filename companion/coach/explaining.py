@@ -50,9 +50,16 @@ def reasons(run: Run, other: Run) -> tuple[Advantage, ...]:
     # Nothing else says what a re-roll is for.
     again = [each for each in found if each.kind == "throws again"]
     chosen = list(dict.fromkeys([*again, *chosen]))[:2]
-    if all(each.kind == "earns" for each in chosen):
-        chosen.sort(key=lambda each: run.earned.index(each.bonuses[0]))
-    return tuple(chosen)
+    if not chosen or chosen[0].kind != "earns":
+        return tuple(chosen)
+
+    def when(earning: Advantage) -> int:
+        return run.earned.index(earning.bonuses[0])
+
+    # A bonus deep in a chain tells nobody what to do, so the one that sets the chain off is named with it.
+    openers = [each for each in found if each[:2] == ("earns", "chain") and when(each) < when(chosen[0])]
+    chosen = [*openers, *chosen][:2]
+    return tuple(sorted(chosen, key=when) if chosen[-1].kind == "earns" else chosen)
 
 
 def _on_sheet(found: list[Advantage], worth: dict[Part, float]) -> list[Advantage]:

@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from companion.coach.features import turns_left
 from companion.coach.search import Candidate, Line, Search
 from companion.rules import Game, Move
 
 # No decision counts for more points than this. Else the few big chances that the dice deal would decide.
 MOST_AT_STAKE = 20.0
+# What is at stake in a modest game. Lucky games offer more, and easier, choices, which alone would lift the
+# accuracy; so a game's own stakes count only half, and this the other half.
+USUAL_STAKES = 600.0
 
 
 class Judgement(NamedTuple):
@@ -40,14 +44,15 @@ def judge(game: Game, move: Move) -> Judgement:
     return Judgement(game, best, made, stake, rival)
 
 
-def accuracy(judgements: Sequence[Judgement]) -> int:
-    """Return the share of the points at stake that some moves kept, 0-100.
+def accuracy(judgements: Sequence[Judgement], end: Game) -> int:
+    """Return the share of the points at stake that a seat's moves up to some state kept, 0-100.
 
     A throw that offers only poor moves has little at stake, so bad luck costs no accuracy.
     """
-    stakes = [min(MOST_AT_STAKE, max(each.stake, each.loss)) for each in judgements]
     lost = sum(min(MOST_AT_STAKE, each.loss) for each in judgements)
-    return round(100 * (1 - lost / sum(stakes))) if lost else 100
+    stakes = sum(min(MOST_AT_STAKE, max(each.stake, each.loss)) for each in judgements)
+    begun = 1 - turns_left(end) / (turns_left(Game.start(end.setup)) + 1)
+    return max(0, round(100 * (1 - lost / fmean((stakes, begun * USUAL_STAKES)))))
 
 
 def whole_line(judgement: Judgement) -> tuple[Move, ...]:

@@ -45,7 +45,7 @@ def review(record: Record, seat: int, progress: Callable[[int, int], None] | Non
         seat,
         finished=states[-1].over,
         total=states[-1].sheet(seat).total,
-        accuracy=judging.accuracy(choices),
+        accuracy=judging.accuracy(choices, states[-1]),
         decisions=len(choices),
         as_good=sum(each.loss < AS_GOOD for each in choices),
         highlights=_highlights(judged),

@@ -138,7 +138,8 @@ def _actions(run: Run, other: Run) -> Iterator[Advantage]:
         left = _left(run.sheet, action) - _left(other.sheet, action)
         if left > 0 and spent[action] < others_spent[action]:
             yield Advantage("saves", action, min(left, others_spent[action] - spent[action]))
-        if left >= 0 and run.sheet.unlocked(action) > other.sheet.unlocked(action):
+        is_left = left > 0 or (left == 0 and action != "extra")  # an extra die that is spent is in the chain
+        if is_left and run.sheet.unlocked(action) > other.sheet.unlocked(action):
             yield _earns(run, other, action, [action])
     own, others = (each.sheet.jokers_spent.count("?") for each in (run, other))
     if level and own < others:
@@ -171,7 +172,7 @@ def _harvest(run: Run, other: Run) -> Iterator[Advantage]:
         """Tell whether a bonus has left more on the sheet. Actions that are still to be spent have not."""
         if bonus in AREAS:
             return len(run.sheet.marks(bonus)) > len(other.sheet.marks(bonus))
-        is_entry = bonus == "any" or (bonus == "extra" and run.sheet.extras < other.sheet.extras)
+        is_entry = bonus == "any" or (bonus == "extra" and run.sheet.extras <= other.sheet.extras)
         return bonus == "fox" or (is_entry and entries > others_entries)
 
     if bonuses := list(filter(shows, more)):  # the first sets the chain off

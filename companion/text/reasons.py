@@ -220,6 +220,8 @@ def _needed(marks: Sequence[Mark]) -> str:
         return _("any Pink, halved")
     if mark.area in ("yellow", "turquoise"):
         return _("{number} in row {row}").format(number=_numbers(marks), row=_row(mark))
+    if mark.area == "brown":
+        return _("{number} in field {field}").format(number=_numbers(marks), field=mark.place)
     return _numbers(marks)
 
 

@@ -6,8 +6,8 @@ from companion.rules.sheet import rank_of
 from companion.text.i18n import N_, _, ngettext
 from companion.text.words import rank_name
 
-# By the accuracy at which each starts. The easy computer has about 70, and the medium one about 82.
-_GRADES = {95: N_("Masterly"), 88: N_("Strong"), 78: N_("Solid"), 65: N_("Promising"), 0: N_("A start")}
+# By the accuracy at which each starts. The easy computer has about 66, and the medium one about 78.
+_GRADES = {93: N_("Masterly"), 84: N_("Strong"), 73: N_("Solid"), 60: N_("Promising"), 0: N_("A start")}
 
 
 def grade(accuracy: int) -> str:

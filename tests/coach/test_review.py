@@ -46,7 +46,7 @@ def test_accuracy_rises_with_the_level():
     random, easy, medium = (
         fmean(reviewed(level, n).accuracy for n in (1, 2)) for level in ("random", "easy", "medium")
     )
-    assert 10 < random < 45 < 55 < easy < medium < 95
+    assert 25 < random < 55 < easy < medium < 95
 
 
 def test_the_best_choice_is_fully_accurate_however_poor_the_throw():
