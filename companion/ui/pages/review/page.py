@@ -42,6 +42,8 @@ class ReviewPage(Page):
         self._show(seat or seats[0])
 
     def draw(self, c: Canvas) -> None:
+        if self.task is None:  # the game may not have been over when the page was opened
+            self._show(self.seat)
         setup = self.timeline.game.setup
         if len(setup.players) > 1:
             tabs, body = heading_with_tabs(c, _("Review"), self.nav.back, 130 * len(setup.players))
@@ -53,15 +55,12 @@ class ReviewPage(Page):
             empty_page(c, body, "chart", _("Finish the game first"), text)
         elif review := self.reviews.get(self.seat):
             self._review(c, body, review)
-        elif self.task is None:  # the game was not over when the page was opened
-            self._show(self.seat)
-            self.nav.redraw()
-        elif self.task.fault:
+        elif self.task and self.task.fault:
             empty_page(c, body, "warning", _("The coach can't review this game"), self.task.fault)
         else:
             empty_page(c, body, "robot", _("The coach is going through the game…"))
             bar = body.centred(min(360, body.w - 40), 14)._replace(y=body.cy + 40)
-            draw_bar(c, bar, self.task.progress, theme.GO)
+            draw_bar(c, bar, self.task.progress if self.task else 0, theme.GO)
 
     def stamp(self) -> object:
         return self.seat, self.seat in self.reviews
