@@ -6,7 +6,7 @@ from companion.rules.sheet import rank_of
 from companion.text.i18n import N_, _, ngettext
 from companion.text.words import rank_name
 
-# By the accuracy at which each starts. The easy computer has about 66, and the medium one about 78.
+# By the accuracy at which each starts. The easy computer has about 65, and the medium one about 77.
 _GRADES = {93: N_("Masterly"), 84: N_("Strong"), 73: N_("Solid"), 60: N_("Promising"), 0: N_("A start")}
 
 

@@ -80,6 +80,7 @@ def test_the_compiled_file_says_what_the_catalogue_says(language):
 def test_no_english_shows_in_the_gallery(tmp_path, language):
     """Every word on a screen comes from a translation, so a text that was never marked is found too."""
     own = words(DATA).union(*(words(text) for m in messages(language) for text in forms(m.string)))
+    own |= {word.capitalize() for word in own}  # a reason's clause may begin a line
     strays = {}
     with closing(Stage(tmp_path, language)) as stage:
         for name in shots(stage):

@@ -166,7 +166,7 @@ class DecisionPage(Page):
         text = words.describe(game, move) if made else reasons.told_apart(game, move, other.moves[0])
         if bonuses := gain(game, move).bonuses:
             text += "\n+ " + ", ".join(map(words.bonus_name, bonuses))
-        c.paragraph(rest, text, Font.SMALL if c.upright else Font.BODY, bold=True, middle=True)
+        c.paragraph(rest, text, Font.SMALL, bold=True, middle=True)
 
     def _name(self, run: Run, *, better: bool) -> str:
         decision = self.decisions[self.index]

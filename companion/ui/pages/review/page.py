@@ -24,6 +24,7 @@ from companion.ui.widgets.controls import button, empty_page, heading, heading_w
 from companion.ui.widgets.plot import draw_bar
 
 _ACCURACY, _RESULT, _CAPTION, _ROW = 104, 62, 22, 58  # heights
+_FIGURE = 40  # the accuracy's type, larger than any other
 
 
 class ReviewPage(Page):
@@ -164,7 +165,7 @@ def _draw_accuracy(c: Canvas, rect: Rect, review: Review) -> None:
     c.box(rect, theme.CARD, Control.RADIUS)
     figure, rest = rect.inset(Gap.WIDE, Gap.NORMAL).split_left(72, Gap.NORMAL)
     number, label = figure.centred(figure.w, 66).split_top(48)
-    c.text(number, str(review.accuracy), Font.HERO + 8, theme.GO, bold=True)
+    c.text(number, str(review.accuracy), _FIGURE, theme.GO, bold=True)
     c.text(label, _("Accuracy"), Font.SMALL, theme.MUTED)
     word, rest = rest.split_top(28, Gap.HAIR)
     bar, note = rest.split_top(10, Gap.SNUG)
