@@ -10,7 +10,7 @@ from operator import attrgetter
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-from companion.rules import Die, Record
+from companion.rules import Die
 from companion.storage.summary import Summary
 from companion.text.i18n import _, ngettext
 
@@ -177,16 +177,6 @@ def trend(values: Sequence[float]) -> float | None:
     explained = slope**2 * spread
     unexplained = sum((value - mean) ** 2 for value in values) - explained
     return slope if explained * (len(values) - 2) > 4 * unexplained else 0.0
-
-
-def totals_by_round(record: Record) -> tuple[tuple[int, ...], ...]:
-    """Return, for each seat, its total after each round that has ended."""
-    ends, playing = [], 1
-    for game in record.states():
-        if game.round > playing or game.over:
-            ends.append(game)
-            playing = game.round
-    return tuple(tuple(game.sheet(seat).total for game in ends) for seat in record.setup.seats)
 
 
 def dice_fairness(face_counts: Mapping[Die, Sequence[int]]) -> list[Fairness]:

@@ -44,17 +44,11 @@ class Status:
 class Network:
     """NetworkManager. Every method blocks, joining for up to `timeout` seconds: keep off the loop's thread.
 
-    All but `available` raise `NetworkError`. `bus` is a D-Bus address.
+    All raise `NetworkError`. `bus` is a D-Bus address.
     """
 
     def __init__(self, bus: str = "SYSTEM", timeout: float = 45.0) -> None:
         self._address, self._timeout = bus, timeout
-
-    def available(self) -> bool:
-        """Tell whether NetworkManager is there."""
-        with suppress(NetworkError), opened(self._address) as bus:
-            return bool(bus.properties(_MANAGER, ""))
-        return False
 
     def status(self) -> Status:
         """Return the present state. Wi-Fi's address comes before a cable's, since phones are on Wi-Fi."""

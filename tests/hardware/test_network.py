@@ -48,13 +48,20 @@ def empty_bus():
         yield daemon.stdout.readline().strip()
 
 
+def answers(network):
+    try:
+        return bool(network.status())
+    except NetworkError:
+        return False
+
+
 @pytest.fixture
 def address(empty_bus):
     template = Path(__file__).with_name("network_manager_template.py")
     environment = os.environ | {"DBUS_SYSTEM_BUS_ADDRESS": empty_bus, "DBUS_SESSION_BUS_ADDRESS": empty_bus}
     command = python_with_dbusmock(), "-B", "-m", "dbusmock", "--template", template, "--logfile", os.devnull
     with running(*command, env=environment):
-        eventually(Network(empty_bus).available)
+        eventually(lambda: answers(Network(empty_bus)))
         yield empty_bus
 
 
@@ -87,7 +94,7 @@ def fault_of(action, *arguments):
 
 def test_without_a_bus_or_networkmanager_it_is_unavailable(empty_bus, tmp_path):
     for network in (Network(empty_bus), Network(f"unix:path={tmp_path}/none")):
-        assert not network.available()
+        assert not answers(network)
         assert fault_of(network.status) is NetworkFault.UNAVAILABLE
 
 

@@ -1,11 +1,9 @@
 from collections import Counter
-from dataclasses import replace
 from random import Random
 
 import pytest
 
-from companion.coach.chance import random_game
-from companion.rules import DICE, Move, Setup
+from companion.rules import DICE
 from companion.storage import statistics
 from companion.storage.summary import Summary
 
@@ -105,19 +103,6 @@ def test_the_best_solo_games():
     ]
     best = statistics.best_solo_games(games, 3)
     assert [(r.game.id, r.hints) for r in best] == [("best", True), ("earlier", False), ("later", False)]
-
-
-@pytest.mark.parametrize(("players", "dones", "rounds"), [(1, 2, 6), (2, 4, 6), (3, 9, 5), (4, 16, 4)])
-def test_totals_by_round(players, dones, rounds):
-    record = random_game(Setup(tuple("ABCD"[:players])), Random(3))
-    ends = [n for n, e in enumerate(record.events, 1) if isinstance(e, Move) and e.kind == "done"]
-    states = list(record.states())
-    totals = statistics.totals_by_round(record)
-    for seat in record.setup.seats:
-        assert totals[seat - 1] == tuple(states[n].sheet(seat).total for n in ends[dones - 1 :: dones])
-        assert len(totals[seat - 1]) == rounds
-    unfinished = replace(record, events=record.events[: ends[2 * dones - 1] - 1])
-    assert statistics.totals_by_round(unfinished) == tuple(seat[:1] for seat in totals)
 
 
 def test_chi_square_agrees_with_the_tables():

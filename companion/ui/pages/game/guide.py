@@ -22,7 +22,7 @@ def draw(view: GameView, c: Canvas, rect: Rect) -> None:
         c.disc(face.cx, face.cy, 34, theme.INK)
         art.fox(c, face.cx, face.cy + 1, 23)
     c.instruction(rest, tip(view), Font.BODY, theme.INK, bold=not c.upright)
-    if not view.role.watches:
+    if view.table.allows(view.role, EndGuide()):
         end = partial(view.table.submit, view.role, EndGuide())
         button(c, "end-guide", close.centred(36, 40), "", end, icon="cross", look="warn")
 

@@ -41,10 +41,6 @@ class Verdict:
     profile: Profile | None = None
     correction: float = 1
 
-    @property
-    def good(self) -> bool:
-        return self.still and not self.wrong
-
 
 def complaint(wrong: Aim | Flaw | Problem) -> Complaint:
     """Return the kind of a complaint, whichever die it is about."""
