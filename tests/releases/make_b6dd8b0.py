@@ -13,13 +13,15 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
+from companion.chance import random_game
+from companion.devices.cameras import LENS_FILE, _store_focus
+from companion.storage.library import Library
+from companion.virtual_tray import VirtualTray
+from companion.web.seating import WATCHING, Seating
+
 from companion import settings
 from companion.cli import main
-from companion.coach.chance import random_game
 from companion.rules import Setup
-from companion.services.camera.choice import LENS_FILE, _store_focus
-from companion.services.virtual_tray import VirtualTray
-from companion.ui.web.seating import WATCHING, Seating
 
 GAMES = [  # the set-up, how many events, and facts
     (Setup(("Zoë",)), None, {"dice": "virtual", "hints": "1"}),
