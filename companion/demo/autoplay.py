@@ -43,6 +43,7 @@ class Autoplay:
         app.button.connect(
             Settings(button_pin=_BUTTON_PIN, led_pin=NO_PIN), pin_factory=self._pins, lockout=0
         )
+        app.dice.stand_aside()
         app.camera.start_virtual(self._tray, pace)
         screen.show(new_viewer(app, clock=self.hand.clock), app.loop, app.settings)
         app.button.on_press = screen.press

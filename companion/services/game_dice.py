@@ -45,6 +45,7 @@ class GameDice:
         self._in_use = self._wanted()
         self._camera_worked = True  # before the game's dice took its place
         self._starts = 0
+        self._follows = True
         table.listeners.append(lambda onward: self._follow())
         loop.each_step.append(self._follow)
 
@@ -69,6 +70,10 @@ class GameDice:
         else:
             self._worker.do(self._find, partial(self._start, self._starts))
 
+    def stand_aside(self) -> None:
+        """Leave the camera to someone who brings their own, as the demonstration does."""
+        self._in_use, self._follows = "camera", False
+
     def _wanted(self) -> DiceSource:
         timeline = self._table.timeline
         if timeline is None or timeline.game.over or self.camera_is_needed():
@@ -76,7 +81,7 @@ class GameDice:
         return metadata.dice_source(timeline.record)
 
     def _follow(self) -> None:
-        if self._wanted() != self._in_use:
+        if self._follows and self._wanted() != self._in_use:
             if self._in_use == "camera":
                 self._camera_worked = self._camera.working
             self._camera.stop()  # or it might read a throw for a game that is not its own

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from companion.rules import Die, Move, Throw
+from companion.rules import Die, Game, Move, Throw
 from companion.rules.outlook import moved_dice, turn_of
 from companion.table.correction import Correction
 from companion.table.timeline import Timeline
@@ -30,16 +30,15 @@ def of_play(timeline: Timeline, first: int, earlier: News | None = None) -> News
         elif event.kind in ("match", "bonus"):
             fresh_from = earlier.fresh_from
     before, after = timeline.states[fresh_from], timeline.game
-    moved = moved_dice(before, after) if turn_of(before) == turn_of(after) else ()
+    moved = _to_lay(timeline, before, after) if turn_of(before) == turn_of(after) else ()
     return News("played", timeline, first, fresh_from, moved)
 
 
 def of_undo(plan: UndoPlan) -> News:
     """Return the news of an undo, with the dice that have to be laid back."""
     before, after = plan.before.game, plan.after.game
-    return News(
-        "undone", plan.before, plan.index, moved=moved_dice(before, after) if any(after.dice.numbers) else ()
-    )
+    moved = _to_lay(plan.after, before, after) if any(after.dice.numbers) else ()
+    return News("undone", plan.before, plan.index, moved=moved)
 
 
 def of_correction(plan: Correction, after: Timeline) -> News:
@@ -54,3 +53,8 @@ def of_correction(plan: Correction, after: Timeline) -> News:
 def of_fresh_start(timeline: Timeline) -> News:
     """Return the news of a game that goes on from here, with nothing ringed so far."""
     return News(None, timeline, len(timeline.events), len(timeline.events))
+
+
+def _to_lay(timeline: Timeline, before: Game, after: Game) -> tuple[Die, ...]:
+    """Nobody has to lay the computer's own dice."""
+    return () if after.active in timeline.throwing_computers else moved_dice(before, after)

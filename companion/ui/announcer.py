@@ -61,7 +61,7 @@ class Announcer:
         text += " " + _("The log shows what happened meanwhile.")
         come_back = partial(self._table.submit, self._role, SetAway(seat, False))
         is_away = seat in timeline.away and not timeline.game.over
-        answers = [(_("Keep passing"), None), (_("Play again"), come_back)] if is_away else []
+        answers = [(_("Keep passing"), None), (_("Join in again"), come_back)] if is_away else []
         self._nav.push(Dialog(self._nav, _("While you were gone"), text, *answers))
 
     def _follow_proposal(self) -> None:

@@ -67,6 +67,7 @@ def test_without_the_fact_the_game_waits_for_somebody_to_throw_for_the_computer(
 def test_its_turn_blocks_no_undo_and_comes_again_just_as_it_was(stage, game_id):
     table, ann = against_the_computer(stage, game_id), Role(frozenset({1}))
     before = play_until(stage, lambda game: game.active == 2)
+    assert table.news.moved == ()  # the real dice stay where they are
     plan = plan_undo(before, 1)
     assert (before.seat_of(plan.index), plan.others) == (1, ())
     assert table.allows(ann, Undo(plan))

@@ -59,7 +59,7 @@ class Banners:
         timeline, role = view.timeline, view.role
         if own := [seat for seat in timeline.away if seat in (role.seats or ())]:
             come_back = partial(table.submit, role, SetAway(own[0], False))
-            return Banner("clock", _("Play again"), "", "", act=come_back)
+            return Banner("clock", _("Join in again"), "", "", act=come_back)
         awaited = [seat for seat in timeline.to_act if not timeline.needs_stand_in(seat)]
         if any(table.shows(role, seat) for seat in awaited):
             return None
