@@ -97,7 +97,7 @@ def test_a_game_that_goes_on_after_its_review_is_hinted_for_every_seat(stage):
     stage.tap("undo")
     play_to_the_end(stage)
     assert stage.app.store.games(True)[0].hints == (1, 2)
-    stage.tap("rematch")
+    stage.tap("rematch", "start")
     assert not metadata.hints(stage.app.table.playing.record)
     assert not metadata.reviewed(stage.app.table.playing.record)
 
