@@ -8,7 +8,8 @@ export function followBack(close) {
 
   function align() {
     if (moving) return;
-    while (depth() < open) history.pushState({ depth: depth() + 1 }, "");
+    // Counted, since a browser may ignore a push.
+    for (let next = depth() + 1; next <= open; next++) history.pushState({ depth: next }, "");
     if (depth() > open) {
       moving = setTimeout(() => (moving = false), 1000); // a restored tab may lack the entries
       history.go(open - depth());
