@@ -42,9 +42,8 @@ def show_taps(record: Record) -> None:
             task.cancel()
             stage.app.loop.settle()
     for name, times in (("alone", alone), ("during a review", beside)):
-        print(
-            f"A tap {name}: median {median(times):.1f} ms, 95th percentile {quantiles(times, n=20)[-1]:.1f} ms"
-        )
+        late = quantiles(times, n=20)[-1]
+        print(f"A tap {name}: median {median(times):.1f} ms, 95th percentile {late:.1f} ms")
 
 
 def show_hints(record: Record) -> None:
