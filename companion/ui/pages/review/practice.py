@@ -17,7 +17,6 @@ from companion.ui.pages.game import move_buttons, move_panel, overview, prompts
 from companion.ui.pages.game.bar import draw_lines
 from companion.ui.pages.game.layout import Layout, lay_out
 from companion.ui.pages.game.lit_sheet import LitSheet
-from companion.ui.pages.game.loupe import draw_loupe
 from companion.ui.pages.game.view import GameView
 from companion.ui.pages.review.decision import DecisionPage
 from companion.ui.scene import theme
@@ -59,7 +58,7 @@ class PracticePage(Page):
             )
             return
         view, layout = self.view, lay_out(c.rect, len(self.view.game.players), tip=False, banner=False)
-        touched = self._sheet.draw(c, layout.sheet)
+        self._sheet.draw(c, layout.sheet)
         overview.draw(self.nav, view, c, layout)
         move_panel.draw(self.nav, view, c, layout)
         c.layer(())
@@ -67,9 +66,6 @@ class PracticePage(Page):
         c.layer(())
         c.targets[:] = [target._replace(act=partial(self._act, target.act)) for target in c.targets]
         self._bar(c, layout)
-        if touched:
-            c.layer(())
-            draw_loupe(c, touched)
 
     def stamp(self) -> Hashable:
         view = self.view
