@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
+from itertools import chain
 from typing import TYPE_CHECKING, Literal
 
 from companion.ui.scene import fonts, theme
@@ -65,12 +66,15 @@ class Canvas:
 
     def layer(self, shapes: Layer) -> None:
         """Add ready-made shapes. A layer that stays the same is neither built nor sent again."""
-        self._layers += [layer for layer in (tuple(self._shapes), shapes) if layer]
-        self._shapes = []
+        if self._shapes:
+            self._layers.append(tuple(self._shapes))
+            self._shapes = []
+        if shapes:
+            self._layers.append(shapes)
 
     def shapes(self) -> Layer:
         """Return all that was drawn, as one layer."""
-        return tuple(shape for layer in (*self._layers, self._shapes) for shape in layer)
+        return tuple(chain(*self._layers, self._shapes))
 
     def box(self, rect: Rect, colour: str, radius: float = 8, line: float = 0) -> None:
         self._shapes.append(Box(rect, colour, radius, line))

@@ -50,7 +50,9 @@ def draw_bonuses(c: Canvas, places: SheetMap, sheet: Sheet, bar_bonus: int) -> N
     """Draw what lies above the cells, lit or not."""
     for area in AREAS:
         c.layer(_badges(places, area, sheet.marks(area)))
-    c.layer(_footer(places, sheet, bar_bonus, language()))
+    for action, rect in zip(ACTIONS, footer_parts(places)[0], strict=True):
+        c.layer(_bar(rect, action, sheet.unlocked(action), _spent_slots(sheet, action), bar_bonus))
+    c.layer(_score(places, sheet, language()))
 
 
 def ring_cells(c: Canvas, places: SheetMap, cells: Iterable[Cell]) -> None:
@@ -85,6 +87,7 @@ def outline_cell(c: Canvas, rect: Rect, colour: str, line: float) -> None:
     c.box(rect, colour, _RADIUS, line)
 
 
+@lru_cache(maxsize=32)
 def footer_parts(places: SheetMap) -> tuple[list[Rect], Rect, Rect]:
     """Return the places of the three bars, the foxes and the total."""
     rect = places.footer
@@ -123,9 +126,19 @@ def _area(places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> Layer:
     _label(c, places, area, areas.score(area, marks))
     entries = filled(area, marks)
     for cell, rect in places.cells.items():
-        if cell.area == area:
+        if cell.area == area and area in ("yellow", "turquoise"):
+            c.layer(_lone_cell(rect, cell, entries.get(cell)))
+        elif cell.area == area:
             _CELLS[area](c, rect, cell, entries)
     _scale(c, places, area, marks)
+    return c.shapes()
+
+
+@lru_cache(maxsize=512)
+def _lone_cell(rect: Rect, cell: Cell, mark: Mark | None) -> Layer:
+    """Return a cell whose look does not depend on its neighbours."""
+    c = Canvas(0, 0)
+    _CELLS[cell.area](c, rect, cell, {cell: mark} if mark else {})
     return c.shapes()
 
 
@@ -310,12 +323,9 @@ def _is_spent(badge: Badge, area: Area, entries: dict[Cell, Mark]) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _footer(places: SheetMap, sheet: Sheet, bar_bonus: int, spoken: str) -> Layer:
+def _score(places: SheetMap, sheet: Sheet, spoken: str) -> Layer:
     c = Canvas(0, 0)
-    bars, foxes, total = footer_parts(places)
-    for action, rect in zip(ACTIONS, bars, strict=True):
-        c.box(rect, theme.CARD, 8)
-        _bar(c, rect.inset(2, 0), sheet, action, bar_bonus)
+    _bars, foxes, total = footer_parts(places)
     c.box(foxes._replace(w=foxes.w + total.w), theme.CARD, 8)
     art.fox(c, foxes.x + 14, foxes.cy, min(21, foxes.h - 4))
     c.text(foxes.split_left(28)[1], f"{sheet.foxes}×{min(sheet.scores)}", Font.BODY, theme.FOX, bold=True)
@@ -324,20 +334,24 @@ def _footer(places: SheetMap, sheet: Sheet, bar_bonus: int, spoken: str) -> Laye
     return c.shapes()
 
 
-def _spent_slots(sheet: Sheet, action: Action) -> set[int]:
+def _spent_slots(sheet: Sheet, action: Action) -> frozenset[int]:
     """Jokers are spent in any order, and of equal ones the first goes first."""
     if action != "joker":
-        return set(range(sheet.rerolls_spent if action == "reroll" else sheet.extras_spent))
+        return frozenset(range(sheet.rerolls_spent if action == "reroll" else sheet.extras_spent))
     slots = printed.JOKER_SLOTS
-    return {i for i, slot in enumerate(slots) if slots[:i].count(slot) < sheet.jokers_spent.count(slot)}
+    return frozenset(
+        i for i, slot in enumerate(slots) if slots[:i].count(slot) < sheet.jokers_spent.count(slot)
+    )
 
 
-def _bar(c: Canvas, rect: Rect, sheet: Sheet, action: Action, bar_bonus: int) -> None:
+@lru_cache(maxsize=96)
+def _bar(card: Rect, action: Action, unlocked: int, spent: frozenset[int], bar_bonus: int) -> Layer:
+    c, rect = Canvas(0, 0), card.inset(2, 0)
+    c.box(card, theme.CARD, 8)
     head, rest = rect.split_left(min(20, rect.w * 0.14), 2)
     c.icon(head.cx, head.cy, action, head.w * 0.9)
     tail, rest = rest.split_right(min(18, rect.w * 0.13), 1)
     slots = rest.centred(rest.w, min(20, rect.h - 5)).columns(printed.BAR_SLOTS, 1.5)
-    unlocked, spent = sheet.unlocked(action), _spent_slots(sheet, action)
     for index, slot in enumerate(slots):
         name = printed.JOKER_SLOTS[index] if action == "joker" else ""
         if index in spent:
@@ -359,3 +373,4 @@ def _bar(c: Canvas, rect: Rect, sheet: Sheet, action: Action, bar_bonus: int) ->
             0,
         )
     art.bonus(c, tail.cx, tail.cy, tail.w * 0.92, printed.BAR_BONUSES[action], spent=unlocked >= bar_bonus)
+    return c.shapes()

@@ -82,7 +82,8 @@ class ThrowPanel:
         sight = throw.offer.sight
         still_picture = sight.picture if sight and sight.reading else None
         picture = camera.picture if view.role.is_box else still_picture
-        if camera.working and picture is not None:
+        # Until something rolls, the picture would show only the last throw.
+        if camera.working and picture is not None and (throw.status != "waiting" or throw.pressed):
             shown = sight.reading if sight and throw.status not in ("waiting", "rolling") else None
             camera_view.draw_picture(c, frame, picture, shown)
             c.tap("picture", frame, self._nav.to(routes.Camera()), snaps=False)
