@@ -73,6 +73,7 @@ def test_a_game_against_the_computer_with_a_hint_and_a_review(hand, app):
     def one_hint():
         if not metadata.hints(app.table.playing.record):
             hand.tap("hint")
+            hand.tap("answer:1")  # the first one asks
             assert viewer.scene().target("hint:1")
             hand.tap("hint")
 
