@@ -14,7 +14,14 @@ from companion.coach.chance import random_game
 from companion.rules import Game, Record, Setup
 from companion.storage import backup, files, metadata
 from companion.storage.database import Entry
-from companion.storage.statistics import average, best_solo_games, dice_fairness, head_to_head, player_stats
+from companion.storage.statistics import (
+    average,
+    best_solo_games,
+    dice_fairness,
+    head_to_head,
+    oldest_first,
+    player_stats,
+)
 from companion.storage.store import GameStore
 
 NAMES = ("North", "East", "South", "West")
@@ -55,7 +62,7 @@ def measure(folder: Path) -> dict[str, Times]:
         times = {
             "save an event": _timed(lambda: library.save(*next(upcoming)), 100),
             "save, then back up": _timed(save_and_back_up),
-            "a page of the history": _timed(lambda: (library.games(True, 20), library.count(True))),
+            "the list of games": _timed(lambda: (oldest_first(library.games(True)), library.count(True))),
             "names": _timed(library.names),
             "players and best games": _timed(lambda: _statistics(library)),
             "a player's average": _timed(lambda: average(library.games(True), NAMES[0], 1)),

@@ -234,11 +234,11 @@ class Database:
         self.rows("DELETE FROM games WHERE id = ?", game_id)
         self.rows("DELETE FROM records WHERE id = ?", game_id)
 
-    def summaries(self, finished: bool | None, limit: int | None, offset: int = 0) -> list[Summary]:
+    def summaries(self, finished: bool | None, limit: int | None) -> list[Summary]:
         """Return games, the one played last first."""
         rows = self.rows(
-            f"SELECT summary FROM games {_kind(finished)} ORDER BY revision DESC LIMIT ? OFFSET ?",
-            *(-1 if limit is None else limit, offset),
+            f"SELECT summary FROM games {_kind(finished)} ORDER BY revision DESC LIMIT ?",
+            -1 if limit is None else limit,
         )
         try:
             return unpacked([summary for (summary,) in rows])

@@ -104,18 +104,15 @@ class GameStore:
             game_id = self.get(CURRENT)
             return game_id if game_id and self._entry(game_id) else None
 
-    def games(self, finished: bool | None = None, limit: int | None = None, offset: int = 0) -> list[Summary]:
+    def games(self, finished: bool | None = None, limit: int | None = None) -> list[Summary]:
         """Return all games, or the finished or unfinished ones; the one saved last comes first."""
         with self._mutex:
             if not self._waiting:
-                return self._disk.read(lambda database: database.summaries(finished, limit, offset))
-            end = None if limit is None else offset + limit
-            most = None if end is None else end + len(self._waiting)
+                return self._disk.read(lambda database: database.summaries(finished, limit))
+            most = None if limit is None else limit + len(self._waiting)
             stored = self._disk.read(lambda database: database.summaries(finished, most))
             waiting = [e.summary for e in reversed(self._waiting.values()) if _is_kind(e, finished) and e]
-            return [*unpacked(waiting), *(game for game in stored if game.id not in self._waiting)][
-                offset:end
-            ]
+            return [*unpacked(waiting), *(game for game in stored if game.id not in self._waiting)][:limit]
 
     def count(self, finished: bool | None = None) -> int:
         """Return how many games `games` has."""

@@ -166,7 +166,7 @@ assert not library.save(game("b", ("Bo",), 2)) and not library.save(game("b", ("
 assert not library.delete("gone") and not library.set_current("b") and not library.retry()
 def seen():
     counts = [library.count(finished) for finished in (None, True, False)]
-    pages = ids(library), ids(library, True), ids(library, None, 2, 1)
+    pages = ids(library), ids(library, True), ids(library, None, 3)[1:]
     return pages, counts, library.current(), library.names(), library.face_counts()
 meanwhile = seen()
 assert meanwhile[:3] == ((["b", "a", "old"], ["a", "old"], ["a", "old"]), [3, 2, 1], "b")

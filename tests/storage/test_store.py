@@ -66,7 +66,7 @@ def test_the_game_saved_last_comes_first_whatever_the_clock_said(opened):
     library.save(game("b", events=4, date="1970-01-01"))
     library.save(game("a", date="2030-01-01"))  # unchanged, so it keeps its place
     assert ids(library) == ["b", "c", "a"]
-    assert (ids(library, True), ids(library, False), ids(library, None, 1, 1)) == (["c", "a"], ["b"], ["c"])
+    assert (ids(library, True), ids(library, False), ids(library, None, 2)[1:]) == (["c", "a"], ["b"], ["c"])
     assert [library.count(finished) for finished in (None, True, False)] == [3, 2, 1]
 
 

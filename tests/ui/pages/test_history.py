@@ -96,7 +96,7 @@ def test_the_pages_show_every_game_once_and_the_last_one_falls_back_when_emptied
     assert "2 / 2" in shown(stage)
 
 
-def test_a_long_history_is_fetched_by_the_page_and_crossed_in_leaps(tmp_path, monkeypatch):
+def test_a_long_history_is_fetched_once_and_crossed_in_leaps(tmp_path, monkeypatch):
     fill(tmp_path, 1200)
     stage, fetched = Stage(tmp_path), []
     games = stage.app.store.games
@@ -104,5 +104,13 @@ def test_a_long_history_is_fetched_by_the_page_and_crossed_in_leaps(tmp_path, mo
     stage.tap("menu", "games", *["leap:after"] * 10)
     assert "200 / 200" in shown(stage)
     assert keys(stage, "game:")[-1] == f"game:{games()[-1].id}"
-    assert max(map(len, fetched)) <= 12
+    assert len(fetched) == 1
     stage.close()
+
+
+def test_imports_do_not_bury_tonights_game(stage):
+    tonight = store(stage, 9)
+    store(stage, 1)
+    stage.app.store.save(replace(tonight, facts={"id": "undated"}))
+    stage.tap("menu", "games")
+    assert keys(stage, "game:") == ["game:game-9", "game:game-1", "game:undated"]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from companion.rules import Record
 from companion.rules.sheet import rank_of
 from companion.runtime.worker import Worker
+from companion.storage.statistics import oldest_first
 from companion.storage.store import GameStore
 from companion.storage.summary import Summary, summarise
 from companion.table.changes import Clear
@@ -29,7 +30,7 @@ _LEAPS = 10  # a long list is crossed in this many
 
 
 class GameList(NamedTuple):
-    """The games from one place in a list onward. `counts` are of unfinished and of finished games."""
+    """The games of one kind, shown from `offset` on. `counts` are of unfinished and of finished games."""
 
     finished: bool
     offset: int
@@ -38,7 +39,7 @@ class GameList(NamedTuple):
 
 
 class HistoryPage(Page):
-    """The list of stored games. Only one page of them is ever fetched. A phone can `download` each."""
+    """The list of stored games. The latest by date come first. A phone can `download` each."""
 
     def __init__(
         self,
@@ -72,12 +73,12 @@ class HistoryPage(Page):
             return
         foot, body = body.split_bottom(Control.HEIGHT, Gap.SNUG)
         rows = body.rows(self._rows, Gap.TIGHT)
-        for game, row in zip(listed.games, rows, strict=False):
+        for game, row in zip(listed.games[listed.offset :], rows, strict=False):
             self._row(c, row, game)
         self._pager(c, foot.centred(min(foot.w, 440), foot.h), listed)
 
     def stamp(self) -> object:
-        return self.listed and tuple(game.id for game in self.listed.games)
+        return self.listed and tuple(game.id for game in self.listed.games[self.listed.offset :][:_MOST_ROWS])
 
     def key(self, name: str) -> None:
         if name in ("left", "right") and self.listed:
@@ -100,7 +101,8 @@ class HistoryPage(Page):
             none_waiting = counts[0] <= playing
             kind = (none_waiting and counts[1] > 0) if finished is None else finished
             start = min(offset, max(0, counts[kind] - 1) // rows * rows)
-            return GameList(kind, start, store.games(kind, _MOST_ROWS, start), counts)
+            # By date, since an import is saved last and must not bury tonight's game.
+            return GameList(kind, start, oldest_first(store.games(kind))[::-1], counts)
 
         self._worker.do(fetch, partial(setattr, self, "listed"))
 
@@ -110,7 +112,8 @@ class HistoryPage(Page):
         return page, page + -(-(listed.counts[listed.finished] - listed.offset) // rows)
 
     def _turn(self, listed: GameList, page: int) -> None:
-        self._fetch(listed.finished, max(0, page) * self._rows)
+        last = max(0, len(listed.games) - 1) // self._rows
+        self.listed = listed._replace(offset=min(max(0, page), last) * self._rows)
 
     def _pager(self, c: Canvas, rect: Rect, listed: GameList) -> None:
         page, pages = self._pages(listed)
