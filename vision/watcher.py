@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from vision.live.activity import Activity, MotionDetector
-from vision.live.agreement import AGREEING, Sample
+from vision.live.agreement import AGREEING, Sample, with_trouble
 from vision.live.floor import Floor
 from vision.live.frame import LiveFrame
 from vision.live.recorded import RecordedThrow
 from vision.live.states import Query, Settled, Settling
 from vision.reader import Reader
-from vision.reading import COLOURS, Picture, Problem, Reading, SeenDie, Sight, Trouble
+from vision.reading import COLOURS, Picture, Reading, SeenDie, Sight, Trouble
 
 __all__ = ["AGREEING", "Watcher"]
 
@@ -80,7 +80,8 @@ class Watcher:
             return self._settle(sample)
         provisional = sight.provisional
         if state.latest is not None and state.latest is not earlier:
-            provisional = _provisional(state.latest)
+            unsettled = with_trouble(state.latest.reading, Trouble.NOT_STILL)
+            provisional = Sight(False, unsettled, state.latest.frame.picture, False)
             if state.still or state.latest.reading.dice:
                 self._lying = state.latest
         elif state.still and sight.still:
@@ -149,10 +150,3 @@ class Watcher:
         self._recorded, self._unmoved = RecordedThrow(frame, dice, self._profile, self._query.by_colour), True
         if sight := self._sight:
             self._sight = replace(sight, unmoved=True, left_over=sight.reading.dice if sight.reading else ())
-
-
-def _provisional(sample: Sample) -> Sight:
-    """Return a single frame's reading, marked so that it is never sure."""
-    problems = [Problem(Trouble.NOT_STILL), *sample.reading.problems]
-    problems.sort(key=lambda problem: list(Trouble).index(problem.kind))
-    return Sight(False, Reading(sample.reading.dice, tuple(problems)), sample.frame.picture, False)

@@ -151,6 +151,17 @@ def test_a_pushed_tray_is_no_throw_and_the_next_throw_is_one(profile, awaited):
     assert not rig.rest(pushed(thrown(4, awaited))).unmoved
 
 
+def test_uncounted_dice_beside_a_moving_arm_are_not_sure_even_if_the_reader_overlooks_it():
+    class BlindToHands(Reader):
+        def read(self, picture, expect=None):
+            return super().read(lone, expect)
+
+    lone = thrown(1, ("pink",))
+    sights = Rig(None, reader=BlindToHands()).show(*(with_arm(lone, 100 + 15 * n) for n in range(16)))
+    readings = [sight.reading for sight in sights if sight.reading]
+    assert {tuple(kinds(reading)) for reading in readings} == {(Trouble.HAND,)}
+
+
 def test_a_hand_that_covers_a_die_for_a_moment_is_no_throw():
     rig, lone = Rig(["pink"]), thrown(1, ("pink",))
     rig.rest(lone)

@@ -69,6 +69,14 @@ def compromise(samples: Sequence[Sample], by_colour: bool) -> Sample:
     return Sample(commonest.frame, Reading(tuple(dice), doubts))
 
 
+def with_trouble(reading: Reading, kind: Trouble) -> Reading:
+    """Return a reading with one more problem, in its proper place among the others."""
+    problems = dict.fromkeys([Problem(kind), *reading.problems])
+    return Reading(
+        reading.dice, tuple(sorted(problems, key=lambda problem: list(Trouble).index(problem.kind)))
+    )
+
+
 def same_dice(one: Reading, other: Reading, by_colour: bool) -> bool:
     """Whether two readings have the same dice, with the same numbers."""
     return len(one.dice) == len(other.dice) and all(_has(other, die, by_colour) for die in one.dice)

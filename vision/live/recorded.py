@@ -55,19 +55,20 @@ class RecordedThrow:
 
     def left_over(self, frame: LiveFrame, dice: Sequence[SeenDie]) -> tuple[SeenDie, ...]:
         """Return those of the dice in a frame that have lain there since this throw."""
-        if push := self._push(frame, dice):
+        in_place = self._matches(dice)
+        if len(in_place) < len(dice) and (push := self._push(frame, dice)):
             for old in self._dice:
                 place = push(place_of(old.die))
-                if abs(place - old.place) > _EXACTLY * old.die.size:  # that explains any bare floor
-                    old.place, old.lifted, old.was_bare = place, False, False
-        left = []
-        for die in dice:
-            for old in self._dice:
-                if not old.lifted and self._is_same_die(die, old):
-                    old.place, old.was_bare = place_of(die), False
-                    left.append(die)
-                    break
+                if old not in in_place.values() and abs(place - old.place) > _EXACTLY * old.die.size:
+                    old.place, old.lifted, old.was_bare = place, False, False  # it explains any bare floor
+        left = self._matches(dice)
+        for die, old in left.items():
+            old.place, old.was_bare = place_of(die), False
         return tuple(left)
+
+    def _matches(self, dice: Sequence[SeenDie]) -> dict[SeenDie, _RecordedDie]:
+        lying = [old for old in self._dice if not old.lifted]
+        return {die: old for die in dice for old in lying if self._is_same_die(die, old)}
 
     def _is_same_die(self, die: SeenDie, old: _RecordedDie) -> bool:
         if old.was_bare and not is_near(die, old.place, _PUT_BACK):

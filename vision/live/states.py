@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from vision.live.activity import Activity
-from vision.live.agreement import AGREEING, Sample, agreed, compromise, same_dice
+from vision.live.agreement import AGREEING, Sample, agreed, compromise, same_dice, with_trouble
 from vision.live.frame import LiveFrame
 from vision.reading import Reading, SeenDie, Trouble
 
@@ -59,6 +59,7 @@ class Settling:
         self._query = query
         self._samples: list[Sample] = []
         self._active_at = -math.inf if still else at
+        self._hand_at = -math.inf
         self._next_read = at + _RESTLESS
 
     def see(self, frame: LiveFrame, before: LiveFrame, activity: Activity) -> Sample | None:
@@ -66,6 +67,8 @@ class Settling:
         self.still = not activity.in_tray
         if activity.solid:
             self._active_at = frame.at
+        if activity.hand:
+            self._hand_at = frame.at
         if not self._samples:
             if not self.still:
                 if frame.at >= self._next_read:
@@ -81,7 +84,14 @@ class Settling:
         self._read(frame)
         if moved and self._samples[-1].reading.sure:  # it was no stain, but a die that has now come to rest
             del self._samples[:-1]
-        return self._result()
+        result = self._result()
+        if (
+            result
+            and self._hand_at > self._samples[0].frame.at
+            and not self._query.is_complete(result.reading)
+        ):
+            return Sample(result.frame, with_trouble(result.reading, Trouble.HAND))  # it may hide dice
+        return result
 
     def _read(self, frame: LiveFrame) -> None:
         self.latest = self._query.read(frame)
