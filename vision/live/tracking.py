@@ -33,8 +33,9 @@ _TREMBLE = 0.2  # in die edges: what the camera may do where nothing else shows 
 
 _Y, _X = np.indices((_SIDE, _SIDE), np.float32) - (_SIDE - 1) / 2
 _RADIUS = np.hypot(_X, _Y) * _SPAN / _SIDE  # in die edges
-_WHOLE_DIE, _PIPS = _RADIUS < 0.7, _RADIUS < 0.45  # the first just takes in the corners
-_DIE_INDICES = np.flatnonzero(_WHOLE_DIE)
+_WHOLE_DIE = (_RADIUS < 0.7).astype(np.uint8)  # just takes in the corners
+_PIPS = (_RADIUS < 0.45).astype(np.uint8)
+_DIE_AREA = int(_WHOLE_DIE.sum())
 
 
 @dataclass(frozen=True)
@@ -67,9 +68,9 @@ class Template:
         products += np.diag(1e-6 * products.diagonal() + 1e-3)  # or a blank template could not be solved
         self._causes = causes.reshape(len(causes), -1).astype(np.float32)
         self._solver = (np.linalg.inv(products) @ fitted).astype(np.float32)
-        self._look = _centred(picture)
-        self._look /= np.linalg.norm(self._look) + 1e-6
-        self._contrast = float(np.ptp(picture[_PIPS], axis=0).max())
+        centred = (picture - picture[_WHOLE_DIE > 0].mean(0)) * _WHOLE_DIE[..., None]
+        self._look = (centred / (np.linalg.norm(centred) + 1e-6)).astype(np.float32).ravel()
+        self._contrast = float(np.ptp(picture[_PIPS > 0], axis=0).max())
 
     def find(self, frame: LiveFrame, start: Pose) -> Pose | None:
         """Return how the die lies now, if it is within about a quarter of its edge from `start`."""
@@ -90,27 +91,22 @@ class Template:
         return None
 
     def _matches(self, seen: Array) -> bool:
-        look = _centred(seen)
-        return bool(look @ self._look > _LEAST_MATCH * np.linalg.norm(look))
+        """Whether the correlation is high. The template's own mean and spread are taken out already."""
+        spread = math.hypot(*cv2.meanStdDev(seen, mask=_WHOLE_DIE)[1].ravel()) * math.sqrt(_DIE_AREA)
+        return bool(seen.ravel() @ self._look > _LEAST_MATCH * spread + 1e-3)
 
     def _is_altered(self, seen: Array, shares: Array, gain: float) -> bool:
         """Whether a spot among the pips is left that no cause explains."""
         unexplained = seen - (shares @ self._causes).reshape(seen.shape)
-        spots = np.abs(cv2.blur(unexplained, (2, 2))[_PIPS])
-        strongest = spots.max()
+        spots = cv2.blur(unexplained, (2, 2))
+        strongest = cv2.norm(spots, cv2.NORM_INF, mask=_PIPS)
         stands_out = strongest > _SPOT_CONTRAST * gain * self._contrast
-        return bool(stands_out and strongest > _SPOT_NOISE * np.median(spots))
+        return bool(stands_out and strongest > _SPOT_NOISE * np.median(abs(spots[_PIPS > 0])))
 
     def _cut(self, frame: LiveFrame, pose: Pose) -> Array:
         edge = cmath.rect(_SPAN * self.die.size, pose.turn)
         square = frame.pyramid.cut(pose.place, (edge, edge * 1j), _SIDE).astype(np.float32)
         return np.asarray(cv2.GaussianBlur(square, (5, 5), _SMOOTHING))
-
-
-def _centred(square: Array) -> Array:
-    """Return the die's pixels in a row, less each colour's mean."""
-    pixels = square.reshape(-1, 3)[_DIE_INDICES]
-    return np.asarray(pixels - pixels.mean(0)).ravel()
 
 
 class Tracker:
