@@ -68,7 +68,8 @@ def light_cell(
     wide = rect.w >= _WIDE_CELL
     c.box(rect.inset(-1), edge, _RADIUS + 1)
     inner, gain = rect.inset(1), f"+{points}"
-    if not wide and rect.h < _TALL_CELL:  # the number is the die's, and only the points are news
+    # Where only one fits, or pink's bonus would hide the lower, the points matter more than the number.
+    if not wide and (rect.h < _TALL_CELL or (cell and cell.area == "pink")):
         c.box(inner, _ground(cell) if cell else theme.RAISED, _RADIUS - 1)
         c.label(inner.cx, inner.cy - 1, gain, Font.CAPTION, theme.TEXT)
         return
