@@ -51,15 +51,21 @@ class Case:
 
 @dataclass
 class Score:
-    """Dice right is the multiset intersection over the larger of the labelled and found counts."""
+    """The dice that one method got right, and its time.
+
+    Dice right is the multiset intersection over the larger of the labelled and found counts.
+    """
 
     right: int = 0
     dice: int = 0
     seconds: float = 0
 
     def add(self, truth: Sequence[object], seen: Sequence[object], seconds: float) -> bool:
+        """Count one picture, and say whether all its dice were right."""
         common, most = (Counter(truth) & Counter(seen)).total(), max(len(truth), len(seen))
-        self.right, self.dice, self.seconds = self.right + common, self.dice + most, self.seconds + seconds
+        self.right += common
+        self.dice += most
+        self.seconds += seconds
         return common == most
 
     def __str__(self) -> str:
@@ -68,6 +74,8 @@ class Score:
 
 @dataclass
 class Row:
+    """One line of the report: the scores of one kind of picture."""
+
     ours: Score = field(default_factory=Score)
     baseline: Score = field(default_factory=Score)
     counts: Counter[str] = field(default_factory=Counter)
@@ -76,7 +84,8 @@ class Row:
         """Score one picture, and say what went wrong, if anything did."""
         start = time.process_time()
         reading = case.read()
-        right = self.ours.add(case.dice, case.seen(reading), time.process_time() - start) and not case.trouble
+        dice_right = self.ours.add(case.dice, case.seen(reading), time.process_time() - start)
+        right = dice_right and not case.trouble
         if baseline and not case.trouble:
             start = time.process_time()
             self.baseline.add([n for _, n in case.dice], baseline(case.picture), time.process_time() - start)
@@ -84,6 +93,7 @@ class Row:
         self.counts.update(
             pictures=1, taken=reading.sure, wrong=reading.sure and not right, named=case.trouble in kinds
         )
+        self.counts.update(cocked="cocked" in kinds)
         if case.trouble in kinds or (right and reading.sure):
             return None
         return f"{case.name}: {'right' if right else 'wrong'}, {', '.join(kinds) or 'TAKEN'}"
@@ -93,7 +103,8 @@ class Row:
         if troubled:
             return f"taken {taken}/{pictures}; the trouble is named in {named}"
         text = f"dice right {self.ours}; taken {taken}/{pictures} = {taken / pictures:.1%}"
-        text += f"; taken and wrong {wrong}; {1000 * self.ours.seconds / pictures:.1f} ms"
+        text += f"; taken and wrong {wrong}; called cocked {self.counts['cocked']}"
+        text += f"; {1000 * self.ours.seconds / pictures:.1f} ms"
         if self.baseline.dice:
             text += f"\n    baseline: {self.baseline}; {1000 * self.baseline.seconds / pictures:.1f} ms"
             text += f"; our time is {self.ours.seconds / self.baseline.seconds:.2f}× that"
@@ -103,9 +114,8 @@ class Row:
 def photos(folder: Path) -> Iterator[Case]:
     for label in json.loads((folder / "labels.json").read_text()):
         dice = [(None, die["value"]) for die in label["dice"]]
-        yield Case(
-            f"photos, {label['view']} view", label["file"], load_photo(folder / label["file"]), dice, Reader()
-        )
+        row = f"photos, {label['view']} view"
+        yield Case(row, label["file"], load_photo(folder / label["file"]), dice, Reader())
 
 
 def trays(folder: Path) -> Iterator[Case]:
@@ -115,10 +125,8 @@ def trays(folder: Path) -> Iterator[Case]:
         for label in json.loads(labels.read_text()):
             if label["file"] not in ("teach.jpg", "empty.jpg"):
                 dice = [(die["colour"], die["value"]) for die in label["dice"]]
-                row, name = (
-                    "trays, trouble" if label["trouble"] else "trays, throws",
-                    f"{table.name}/{label['file']}",
-                )
+                row = "trays, trouble" if label["trouble"] else "trays, throws"
+                name = f"{table.name}/{label['file']}"
                 yield Case(row, name, load_photo(table / label["file"]), dice, reader, label["trouble"])
 
 

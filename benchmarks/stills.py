@@ -24,13 +24,14 @@ from vision.reader import Reader, warm_up
 from vision.reading import COLOURS, Flaw, Picture, Reading
 
 PUSH, TURN = 2 / 3, 3  # in die edges, and in degrees
-FIXED_CAMERAS = ("burak", "kingjacker", "byler")
+# The beginnings of the file names of each camera that stayed. byler's was turned round overnight.
+SERIES = ("burak", "kingjacker", "byler/IMG_20191208", "byler/IMG_20191209")
 PROFILES = 3  # for each series, since much depends on where the set-up's six dice lay
 _GOLDEN_ANGLE = 2.4  # headings that go round evenly, however many there are
 
 
 class NumberReader(Reader):
-    """Reads with a profile, but calls every die white: a series' dice are not six different colours."""
+    """A reader that leaves colours out, since a series' dice are not six different ones."""
 
     def read(self, picture: Picture, expect: Sequence[str] | None = None) -> Reading:
         def white(costs: np.ndarray, *_: object) -> list[colours.Naming]:
@@ -49,7 +50,8 @@ def stills(folder: Path) -> Iterator[Case]:
 
 def series(folder: Path, name: str, profiles: int = PROFILES) -> Iterator[Case]:
     """Read a fixed camera's pictures with profiles of its own. Their median serves as the empty tray."""
-    labels = [label for label in json.loads((folder / "stills.json").read_text()) if label["set"] == name]
+    labels = json.loads((folder / "stills.json").read_text())
+    labels = [label for label in labels if label["file"].startswith(name)]
     pictures = [load_photo(folder / label["file"]) for label in labels]
     shapes = [picture.shape for picture in pictures]
     alike = [picture for picture in pictures if picture.shape == max(shapes, key=shapes.count)]
@@ -104,12 +106,11 @@ def pushed_renders(first: int, tables: int) -> Iterator[Case]:
     for table, profile, seed in islice(_set_up_tables(first), tables):
         heading = np.exp(1j * _GOLDEN_ANGLE * seed)
         for n, trouble in enumerate([None] * 4 + [TROUBLES[seed % len(TROUBLES)]]):
-            table.push(heading * PUSH * (1 + n % 4) / 2, TURN * (1 + n % 4) * (-1) ** seed)
+            times = 1 + n % 4
+            table.push(heading * times * PUSH / 2, times * TURN * (-1) ** seed)
             shot = table.throw(COLOURS[: 6 - n], trouble)
-            row, name = (
-                f"own renders, pushed, {'trouble' if trouble else 'throws'}",
-                f"table {seed}, push {n}",
-            )
+            row = f"own renders, pushed, {'trouble' if trouble else 'throws'}"
+            name = f"table {seed}, push {n}"
             yield Case(row, name, shot.picture, list(shot.dice.items()), Reader(profile), trouble)
 
 
@@ -134,7 +135,7 @@ def main() -> None:
     warm_up()
     footage, tray_folder = arguments.shared / "footage", arguments.shared / "trays"
     for folder, sources in (
-        (footage, [stills(footage), *(series(footage, name) for name in FIXED_CAMERAS)]),
+        (footage, [stills(footage), *(series(footage, name) for name in SERIES)]),
         (tray_folder, [pushed_trays(tray_folder), pushed_trays(tray_folder, 2 * PUSH, 3 * TURN)]),
     ):
         if not folder.is_dir():

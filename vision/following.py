@@ -73,7 +73,7 @@ def _empty_after(motion: Array, tray: Tray, change: Change) -> Array:
     moved = _warped(tray.empty, motion, cv2.BORDER_REPLICATE)
 
     def error(empty: Array) -> Array:
-        return cv2.blur(abs(change.difference_from(empty)).sum(2), (5, 5))
+        return np.asarray(cv2.blur(abs(change.difference_from(empty)).sum(2), (5, 5)))
 
     stayed = error(tray.empty) < _STAYED * error(moved)
-    return np.asarray(np.where(stayed[..., None], tray.empty, moved))
+    return np.where(stayed[..., None], tray.empty, moved)

@@ -46,7 +46,7 @@ class Reader:
             raise ValueError(f"no die is {min(unknown)}")
         profile, pyramid = self.profile, Pyramid(picture)
         # The quick search is safe where a die that it overlooks would be missed.
-        scene = in_tray(pyramid, profile, only_changes=bool(expect)) if profile else on_any_table(pyramid)
+        scene = in_tray(pyramid, profile, quick=bool(expect)) if profile else on_any_table(pyramid)
         reading = _reading(pyramid, scene, profile, expect)
         if scene.profile is None or not any(problem.kind is Trouble.MISSING for problem in reading.problems):
             return reading

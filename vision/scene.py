@@ -18,7 +18,7 @@ from vision.reading import Trouble
 from vision.tray import Change
 
 # A die's edge in pixels as the detector sees it. Where the size is known, it can work near its lower limit.
-_QUICK_EDGE, _THOROUGH_EDGE = 13, 19.2
+_QUICK_EDGE, _THOROUGH_EDGE = 13, 19
 _THOROUGH_SCORE, _MOST_THOROUGH = 0.05, 12  # a missing die is worth so many unlikely candidates
 _NEW_CANDIDATE, _NEW_FACE = 0.7, 0.6  # in die edges from every known face
 _STEEP_LEAN = 0.7  # from here on a side is as large as the top, and the detector may pick it
@@ -57,8 +57,8 @@ def on_any_table(pyramid: Pyramid, *troubles: Trouble) -> Scene:
     return Scene(found.faces, list(troubles), Lights.unknown(), disputed=found.disputed)
 
 
-def in_tray(pyramid: Pyramid, profile: Profile, only_changes: bool) -> Scene:
-    """Search the tray that was set up. `only_changes` is quicker, but may overlook a faint die."""
+def in_tray(pyramid: Pyramid, profile: Profile, quick: bool) -> Scene:
+    """Search the tray that was set up. A `quick` search may overlook a faint die."""
     if not profile.fits(pyramid.picture):
         return on_any_table(pyramid, Trouble.CAMERA_MOVED)
     profile = profile.scaled_to(pyramid.picture)
@@ -66,8 +66,8 @@ def in_tray(pyramid: Pyramid, profile: Profile, only_changes: bool) -> Scene:
     tray = followed(profile.tray, change)
     if tray is not profile.tray:
         profile, change = replace(profile, tray=tray), Change(tray, pyramid)
-    within = change.places() if only_changes else tray.surroundings
-    found = detection.search(pyramid, _QUICK_EDGE / profile.die_size, within=within)
+    edge, within = (_QUICK_EDGE, change.places()) if quick else (_THOROUGH_EDGE, tray.surroundings)
+    found = detection.search(pyramid, edge / profile.die_size, within=within)
     faces = read_faces(pyramid, found.candidates + _tops_of(found.candidates, profile), profile.upright)
     troubles = [Trouble.DARK] if _is_dark(pyramid, change) else []
     floor = change.beside(faces)
