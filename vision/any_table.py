@@ -20,6 +20,7 @@ _COARSEST_SIDE = 40  # pixels: a few dice that fill the picture are within the d
 _SMALLEST_SEEN = 11  # pixels along an edge, at a search's zoom. Smaller dice need a closer one
 _MOST_ZOOM, _MOST_PIXELS = 0.35, 1.5e6  # beyond these, a closer search finds only noise, and slowly
 _USUAL_DICE_ACROSS = 10  # a guess at a die's size, where too few are found to tell it
+_ODD_SIZE = 2.2  # as a factor: dice on one table may differ by two, and perspective adds a little
 
 # A candidate that the classifier has refused gets a second try, at the other dice's size.
 _RETRY_SCORE = 0.4  # most candidates above this are dice
@@ -61,6 +62,7 @@ def find_faces(pyramid: Pyramid) -> Found:
         faces = without_duplicates(faces + closer)
     size = _usual_size(faces) or min(width, height) / _USUAL_DICE_ACROSS
     faces = without_duplicates(faces + read_faces(pyramid, _retries(levels, faces, size)))
+    faces = _without_clutter(faces)
     best = _best_level(levels, size / width)
     return Found(faces, best.hand, _is_disputed(best, faces, size))
 
@@ -70,6 +72,16 @@ def _may_hide_smaller_dice(faces: list[Face], zoom: float) -> bool:
     if not _usual_size(faces):
         return True
     return min(face.size for face in faces if face.believable) * zoom < DETECTOR_EDGE
+
+
+def _without_clutter(faces: list[Face]) -> list[Face]:
+    """Drop what is hardly a die, and what is no sure one and has nothing like the size of those."""
+    size = _usual_size(faces)
+
+    def has_odd_size(face: Face) -> bool:
+        return bool(size) and not face.sure and not size / _ODD_SIZE < face.size < size * _ODD_SIZE
+
+    return [face for face in faces if not face.is_clutter and not has_odd_size(face)]
 
 
 def _can_go_closer(pyramid: Pyramid, zoom: float) -> bool:
@@ -113,7 +125,7 @@ def _unsettled(candidates: list[Candidate], faces: list[Face]) -> list[Candidate
 
 
 def _usual_size(faces: list[Face]) -> float:
-    sizes = [face.size for face in faces if face.sure and face.believable]
+    sizes = [face.size for face in faces if face.sure and not face.may_be_a_mark]
     return median(sizes) if len(sizes) > 1 else 0  # one alone may be a tray seen from afar
 
 

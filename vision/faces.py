@@ -17,15 +17,17 @@ from vision.pyramid import Edges, dot
 SURE_NUMBER = 0.97
 _SURER_NUMBER = 0.985  # asked of a number whose pips fit poorly
 _SURE_DIE = 0.9
-_SURE_ONE = 0.99  # as a die: a letter or a stain passes for a single pip more easily than for several
+_SURE_ONE = 0.99  # as a die, however poorly its pip fits
 _SURELY_COVERED = 0.8  # a pip may be hidden
 # Thresholds on the share of a face's pattern that a pip layout explains.
 _GOOD_FIT = 0.7  # as most dice have, and little else
-_GOOD_FIT_OF_A_ONE = 0.65  # one pip is less pattern, so shine and grain count for more
 # What other evidence is worth against the classifier's, in logits.
 _PERFECT_FIT_WEIGHT = 8
 _COVERED_WEIGHT = 2
 _LEAST_CHANCE = 1e-4  # the layouts can outvote the classifier, however sure it is
+# Thresholds on the evidence of both methods that a face is a die, in logits.
+_MORE_THAN_A_MARK = 1.5  # a letter or a stain passes for a single pip more easily than for several
+_CLUTTER = -2  # of what both methods refuse so firmly, hardly anything is a die in full view
 
 TURNED_FROM = 0.3  # a die that leans more is shown to the networks with its sides below
 
@@ -83,12 +85,21 @@ class Face:
         return self.likely[0]
 
     @cached_property
+    def evidence(self) -> float:
+        """The logit that this is a die, less what a hidden part and poorly fitting pips cost."""
+        poor_fit = max(0, _GOOD_FIT - self.pips.best_fit)
+        against = _COVERED_WEIGHT * self.chance(networks.COVERED) + _PERFECT_FIT_WEIGHT * poor_fit
+        return self.logit(networks.IS_DIE) - against
+
+    @property
     def believable(self) -> bool:
         """Whether this is more likely a die than not, by both methods together."""
-        if self.sure and not self.may_be_a_mark:
-            return True
-        evidence = self.logit(networks.IS_DIE) - _COVERED_WEIGHT * self.chance(networks.COVERED)
-        return evidence > _PERFECT_FIT_WEIGHT * max(0, _GOOD_FIT - self.pips.best_fit)
+        return self.sure or self.evidence > 0
+
+    @property
+    def is_clutter(self) -> bool:
+        """Whether both methods refuse this, so that it is not worth a question."""
+        return self.logit(networks.IS_DIE) < 0 and self.evidence < _CLUTTER
 
     @cached_property
     def sure(self) -> bool:
@@ -109,7 +120,7 @@ class Face:
     @property
     def may_be_a_mark(self) -> bool:
         """Whether this may be a letter or a stain that passes for a single pip."""
-        vague = self.chance(networks.IS_DIE) < _SURE_ONE and self.pips.best_fit < _GOOD_FIT_OF_A_ONE
+        vague = self.chance(networks.IS_DIE) < _SURE_ONE and self.evidence < _MORE_THAN_A_MARK
         return self.value == 1 and vague
 
     @property

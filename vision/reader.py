@@ -20,7 +20,7 @@ from vision.tray import Tray
 
 _SURELY_STACKED = 0.985  # high, since a stack that is overlooked still shows as a missing die
 _COCKED = 0.7  # without a profile. The classifier can then only guess, and guesses near a half
-_USUAL_TILT = 0.12  # a sine that a flat die may seem to have
+_USUAL_TILT = 0.17  # a sine that a flat die may seem to have: half that of a die that is cocked by 20°
 _TILT_WEIGHT = 10  # what more than that is worth, in logits
 _LEAST_IN_PICTURE = 0.42  # in die edges from a face's centre: the outer pips end here
 # With a profile, size and colour vouch for a face's being a die, unless its pips hardly look like any.
@@ -86,7 +86,8 @@ def _reading(
     for face, naming, is_inside in zip(scene.faces, namings, inside, strict=True):
         colour = naming.colour
         if not face.believable and colour not in awaited:
-            if expect is None and is_inside:  # with no count to go by, this may be a die that would be lost
+            # With no count to go by, this may be a die that would be lost.
+            if expect is None and is_inside and not face.is_clutter:
                 problems.append(Problem(Trouble.DOUBTFUL_NUMBER))
         elif expect is not None and colour is not None and colour not in awaited:
             if face is upper:

@@ -12,6 +12,8 @@ from training.reader.samples import Scenes
 from training.reader.swatches import Swatches
 from vision import networks
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):

@@ -43,6 +43,7 @@ def test_a_hand_in_a_pushed_tray_is_still_a_hand():
     assert kinds(reading)[0] is Trouble.HAND
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("cc"), reason="the ray tracer needs a C compiler")
 def test_a_tray_is_followed_over_a_table_that_stays():
     table = GameTable(501)

@@ -1,5 +1,7 @@
 """Profiles that are made although the set-up complained."""
 
+import shutil
+
 import cv2
 import numpy as np
 import pytest
@@ -90,6 +92,8 @@ def test_dice_that_look_alike_are_always_asked_about():
         assert {problem.colour for problem in reading.problems} == {"white", "pink"}
 
 
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("cc"), reason="the ray tracer needs a C compiler")
 def test_a_cocked_die_does_not_teach_how_flat_ones_lean():
     table = GameTable(1)
     cocked = table.throw(COLOURS, "cocked").picture

@@ -50,6 +50,7 @@ def test_any_resolution_reads_the_same(zoom, profile):
     assert (reading.dice[-1].x / zoom, reading.dice[-1].y / zoom) == pytest.approx((pink.x, pink.y), abs=4)
 
 
+@pytest.mark.slow
 def test_finds_small_dice_in_a_large_photo():
     small = cv2.resize(thrown(), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     picture = cv2.copyMakeBorder(small, 900, 1860, 2000, 1680, cv2.BORDER_CONSTANT, value=(34, 30, 28))

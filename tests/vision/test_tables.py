@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from benchmarks.reader import Row, photos, rendered, trays
+from benchmarks.stills import pushed_trays, series, stills
 from tests.shared_data import SHARED, needs
 from tests.vision.pictures import kinds, numbers
 from training.reader import generate
@@ -19,6 +20,7 @@ from vision.reading import COLOURS, Trouble
 traced = pytest.mark.skipif(not shutil.which("cc"), reason="the ray tracer needs a C compiler")
 
 
+@pytest.mark.slow
 @traced
 @pytest.mark.parametrize("seed", [500, 501])
 def test_a_table_that_was_never_seen(seed):
@@ -35,6 +37,13 @@ def test_a_table_that_was_never_seen(seed):
         assert trouble in kinds(reader.read(table.throw(COLOURS, trouble.value).picture, COLOURS))
 
 
+@pytest.mark.slow
+@traced
+def test_a_hand_is_named_without_a_profile():
+    assert Trouble.HAND in kinds(Reader().read(GameTable(500).throw(COLOURS, "hand").picture))
+
+
+@pytest.mark.slow
 @traced
 def test_a_die_on_another_is_never_taken_and_mostly_named():
     table = GameTable(500)
@@ -51,6 +60,7 @@ def test_a_die_on_another_is_never_taken_and_mostly_named():
     assert sum(Trouble.STACKED in kinds(reading) for reading in readings) >= 3
 
 
+@pytest.mark.slow
 @traced
 def test_a_3_with_one_pip_in_shade_is_not_taken_for_a_2():
     table = rendered(5076, None)
@@ -75,6 +85,7 @@ def measured(cases):
     return rows
 
 
+@pytest.mark.slow
 @needs("trays")
 def test_the_shared_trays():
     rows = measured(trays(SHARED / "trays"))
@@ -84,9 +95,36 @@ def test_the_shared_trays():
     assert throws.counts["wrong"] == rows["trays, trouble"].counts["taken"] == 0
 
 
+@pytest.mark.slow
 @needs("photos")
 def test_the_shared_photos():
     top = measured(photos(SHARED / "photos"))["photos, top view"]
     assert top.ours.right >= 0.98 * top.ours.dice
     assert top.counts["taken"] >= 0.8 * top.counts["pictures"]
     assert top.counts["wrong"] <= 1
+
+
+@pytest.mark.slow
+@needs("trays")
+def test_the_shared_trays_when_pushed():
+    throws, troubles = measured(pushed_trays(SHARED / "trays")).values()
+    assert throws.counts["taken"] >= 0.95 * throws.counts["pictures"]
+    assert throws.counts["wrong"] == troubles.counts["taken"] == 0
+
+
+@pytest.mark.slow
+@needs("footage")
+def test_the_shared_stills():
+    (row,) = measured(stills(SHARED / "footage")).values()
+    assert row.ours.right >= 0.997 * row.ours.dice
+    assert row.counts["taken"] >= 0.9 * row.counts["pictures"]
+    assert row.counts["wrong"] == 0
+
+
+@pytest.mark.slow
+@needs("footage")
+@pytest.mark.parametrize(("name", "share"), [("burak", 0.85), ("kingjacker", 0.95)])
+def test_a_shared_series_with_a_profile(name, share):
+    (row,) = measured(series(SHARED / "footage", name, profiles=1)).values()
+    assert row.counts["taken"] >= share * row.counts["pictures"]
+    assert row.counts["wrong"] == 0

@@ -82,15 +82,10 @@ def colour_estimator() -> Any:
 @torch.no_grad()  # type: ignore[untyped-decorator]
 def restore(network: Any, path: Path, pictures: Any) -> None:
     """Take an exported network's weights. Its batch norms are worked out anew from some pictures."""
-    graph = onnx.load(path).graph
-    stored = {
-        each.name.removesuffix(".half"): torch.tensor(onnx.numpy_helper.to_array(each)).float()
-        for each in graph.initializer
-    }
-    saved = ([stored[name] for name in node.input[1:]] for node in graph.node if node.op_type == "Conv")
+    saved = (torch.tensor(onnx.numpy_helper.to_array(each)).float() for each in _weights(onnx.load(path)))
     for layer in network.eval():
         if isinstance(layer, nn.Conv2d):
-            kernels, bias = next(saved)
+            kernels, bias = next(saved), next(saved)
             kernels = nn.functional.pixel_shuffle(kernels, 2) if layer is network[0] else kernels
             scale = kernels.flatten(1).norm(dim=1) + 1e-6 if layer.bias is None else torch.ones(len(bias))
             layer.weight[:] = kernels / scale[:, None, None, None]
@@ -122,6 +117,25 @@ def export(network: Any, path: Path) -> None:
         dynamo=False,
     )
     _halve(path)
+
+
+def blend(path: Path, earlier: bytes, share: float) -> None:
+    """Move an exported network's weights back towards those that it was trained from, by this share.
+
+    A short training forgets a little of what a long one has learnt, and the mean of both does better.
+    """
+    model = onnx.load(path)
+    for own, other in zip(_weights(model), _weights(onnx.load_from_string(earlier)), strict=True):
+        now, before = (onnx.numpy_helper.to_array(each).astype("float32") for each in (own, other))
+        mean = now + share * (before - now)
+        own.CopyFrom(onnx.numpy_helper.from_array(mean.astype("float16"), own.name))
+    onnx.save(model, path)
+
+
+def _weights(model: Any) -> list[Any]:
+    """Return an exported network's kernels and biases, in the order of its layers."""
+    stored = {each.name.removesuffix(".half"): each for each in model.graph.initializer}
+    return [stored[name] for node in model.graph.node if node.op_type == "Conv" for name in node.input[1:]]
 
 
 def _halve(path: Path) -> None:

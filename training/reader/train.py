@@ -21,6 +21,7 @@ from training.reader.tracer import Array
 from vision import networks
 
 _logistic = partial(functional.binary_cross_entropy_with_logits, reduction="none")
+_SHARE_OF_SHIPPED = 0.25  # in the weights that `--further` writes
 _STATISTICS_BATCH = 2000  # inputs from which a shipped network's batch norms are worked out anew
 _HAS_BFLOAT16 = torch.cpu._is_avx512_bf16_supported()  # emulating it is far slower than float32
 
@@ -158,13 +159,16 @@ def main() -> None:
     network = getattr(layers, arguments.network)().to(memory_format=torch.channels_last)
     losses, inputs = _task(network, arguments.network, scenes)
     checkpoint = arguments.folder / f"{arguments.network}.pt"
+    shipped, trained = (folder / f"{arguments.network}.onnx" for folder in (networks.MODELS, arguments.out))
     if checkpoint.exists():
         network.load_state_dict(torch.load(checkpoint))
     elif arguments.further:
-        pictures = torch.from_numpy(inputs).permute(0, 3, 1, 2)
-        layers.restore(network, networks.MODELS / f"{arguments.network}.onnx", pictures)
+        layers.restore(network, shipped, torch.from_numpy(inputs).permute(0, 3, 1, 2))
     _fit(network, losses, arguments.steps, arguments.rate, checkpoint)
-    layers.export(network, arguments.out / f"{arguments.network}.onnx")
+    earlier = shipped.read_bytes() if arguments.further else None  # the export may replace it
+    layers.export(network, trained)
+    if earlier:
+        layers.blend(trained, earlier, _SHARE_OF_SHIPPED)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,63 @@
+"""What other people's tables have: the colour of skin, things beside the dice, other dice and cameras."""
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.vision.pictures import EMPTY, NUMBERS, PROFILE, die_in, kinds, noisy, numbers, thrown
+from training.reader import desks
+from vision.reader import Reader
+from vision.reading import COLOURS, Trouble
+
+PALE_WOOD, ORANGE_FELT, CARDBOARD = (170, 195, 220), (60, 130, 225), (110, 150, 190)
+
+
+def bare_table(colour):
+    """It has a faint grain, and darkens towards the corners as under a cheap lens."""
+    y, x = np.mgrid[-1:1:480j, -1:1:640j]
+    light = 1 - 0.15 * (x * x + y * y) + 0.015 * np.sin(60 * y + 5 * np.sin(3 * x))
+    return noisy(light[..., None] * colour, 1, 2)
+
+
+@pytest.mark.parametrize("colour", [PALE_WOOD, ORANGE_FELT, CARDBOARD])
+def test_a_table_with_the_colour_of_skin_is_no_hand(colour):
+    assert kinds(Reader().read(bare_table(colour))) == [Trouble.MISSING]
+
+
+@pytest.mark.slow
+def test_things_beside_the_tray_are_seldom_asked_about():
+    readings = []
+    for seed in range(12):
+        rng, desk = np.random.default_rng(seed), np.full((480, 400, 3), 0.4, np.float32)
+        for _ in range(3):
+            desk = desks.litter(rng, desk, PROFILE.die_size)
+        desk = (255 * np.sqrt(desk.clip(0, 1))).astype(np.uint8)
+        readings.append(Reader().read(np.hstack([thrown(), desk])))
+    assert all(numbers(reading) == NUMBERS for reading in readings if reading.sure)
+    assert sum(reading.sure for reading in readings) >= 11
+
+
+@pytest.mark.parametrize("width", [460, 900])
+def test_pixels_that_are_not_square_do_not_matter(width):
+    reading = Reader().read(cv2.resize(thrown(), (width, 480), interpolation=cv2.INTER_AREA))
+    assert (numbers(reading), reading.sure) == (NUMBERS, True)
+
+
+@pytest.mark.parametrize("rows", [0.15, 0.18, 0.25])
+def test_a_six_is_sure_however_close_its_rows_are(rows):
+    large = cv2.resize(EMPTY, None, fx=4, fy=4)
+    cv2.rectangle(large, (1180, 860), (1380, 1060), (225, 225, 225), -1)
+    for x in (-rows, rows):
+        for y in (-0.27, 0, 0.27):
+            cv2.circle(large, (round(1280 + 200 * x), round(960 + 200 * y)), 19, (25, 25, 25), -1)
+    reading = Reader().read(cv2.resize(large, (640, 480), interpolation=cv2.INTER_AREA))
+    assert ([die.value for die in reading.dice], reading.sure) == ([6], True)
+
+
+@pytest.mark.parametrize("profile", [None, PROFILE], ids=["no profile", "profile"])
+def test_a_one_that_mirrors_a_lamp_in_arcs_is_not_lost(profile):
+    picture, blue = thrown().copy(), die_in(thrown(), "blue")
+    centre, radius = (round(blue.x), round(blue.y)), round(0.33 * blue.size)
+    for start in (20, 200):
+        cv2.ellipse(picture, centre, (radius, radius), 0, start, start + 90, (235, 235, 235), 2, cv2.LINE_AA)
+    assert numbers(Reader(profile).read(picture, COLOURS if profile else None)) == NUMBERS
