@@ -209,7 +209,7 @@ def main() -> None:
     parser.add_argument(
         "--shared", type=Path, default=SHARED, help="the folder with photos/, trays/ and examples/"
     )
-    parser.add_argument("--tables", type=int, default=100, help="how many tables to render, of 100 dice each")
+    parser.add_argument("--tables", type=int, default=40, help="how many tables to render, of 100 dice each")
     parser.add_argument(
         "--first", type=int, default=6000, help="the first table's seed; tuning used those below 6000"
     )

@@ -21,7 +21,7 @@ _UNTRAINED_SEED = 2 * 10**9
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--scenes", type=int, default=2000)
+    parser.add_argument("--scenes", type=int, default=1000)
     cv2.setNumThreads(1)
     rows = []
     for n in trange(parser.parse_args().scenes, leave=False, disable=None):

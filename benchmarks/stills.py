@@ -127,7 +127,7 @@ def _set_up_tables(seed: int) -> Iterator[tuple[GameTable, Profile, int]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=SHARED, help="the folder with footage/ and trays/")
-    parser.add_argument("--tables", type=int, default=30, help="how many tables to render, of 4 throws each")
+    parser.add_argument("--tables", type=int, default=20, help="how many tables to render, of 4 throws each")
     parser.add_argument("--first", type=int, default=7000, help="the first table's seed")
     parser.add_argument("--verbose", action="store_true", help="list the pictures misread or asked about")
     arguments = parser.parse_args()

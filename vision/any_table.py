@@ -9,9 +9,9 @@ from statistics import median
 from vision import detection
 from vision.classification import read_faces
 from vision.detection import Candidate, Detections
-from vision.faces import Face
+from vision.faces import UNKNOWN, Face
 from vision.networks import DETECTOR_EDGE, STRIDE, Array
-from vision.overlaps import without_duplicates
+from vision.overlaps import without_duplicates, without_sides
 from vision.pyramid import Pyramid
 
 # The scales of the search.
@@ -62,7 +62,7 @@ def find_faces(pyramid: Pyramid) -> Found:
         faces = without_duplicates(faces + closer)
     size = _usual_size(faces) or min(width, height) / _USUAL_DICE_ACROSS
     faces = without_duplicates(faces + read_faces(pyramid, _retries(levels, faces, size)))
-    faces = _without_clutter(faces)
+    faces = _without_clutter(without_sides(faces, UNKNOWN))  # a side and its top may be of two searches
     best = _best_level(levels, size / width)
     return Found(faces, best.hand, _is_disputed(best, faces, size))
 

@@ -19,7 +19,8 @@ _WORTH_KEEPING = 0.25  # after all views. The reader decides what becomes of a d
 # What one view must show to settle a face. This is far stricter than what four views must.
 _CLEAR_NUMBER, _CLEAR_DIE, _CLEAR_FIT = 0.995, 0.98, 0.55
 # Beyond these, a face gets all views before it is called cocked or stacked, or not.
-_HINT_OF_COCKED, _HINT_OF_COCKED_WITH_PROFILE, _HINT_OF_TILT, _HINT_OF_STACKED = 0.15, 0.05, 0.2, 0.7
+_SUSPECT_COCKED, _SUSPECT_COCKED_WITH_PROFILE, _SUSPECT_STACKED = 0.15, 0.05, 0.7
+_SUSPECT_TILT = 0.13  # as a sine. Low, since the hint of a flat die's lean lessens the tilt that is seen
 _CLAIMED = 0.4  # in die edges: a candidate this near a settled face is that face
 _SMALLEST = 4  # pixels along an edge
 _STRETCHES = (-0.45, 0.8)  # as shares of an edge: the classifier was shown no more
@@ -157,11 +158,11 @@ def _is_plain(face: Face, upright: Upright) -> bool:
 
 
 def _lies_flat(face: Face, upright: Upright) -> bool:
-    most_cocked = _HINT_OF_COCKED if upright is UNKNOWN else _HINT_OF_COCKED_WITH_PROFILE
+    most_cocked = _SUSPECT_COCKED if upright is UNKNOWN else _SUSPECT_COCKED_WITH_PROFILE
     return (
         face.chance(networks.COCKED) <= most_cocked
-        and upright.tilt(face) <= _HINT_OF_TILT
-        and face.chance(networks.STACKED) <= _HINT_OF_STACKED
+        and upright.tilt(face) <= _SUSPECT_TILT
+        and face.chance(networks.STACKED) <= _SUSPECT_STACKED
     )
 
 

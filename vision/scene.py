@@ -12,6 +12,7 @@ from vision.colours import Lights
 from vision.detection import Candidate
 from vision.faces import Face
 from vision.following import followed
+from vision.networks import Array
 from vision.profile import Profile
 from vision.pyramid import Pyramid
 from vision.reading import Trouble
@@ -66,9 +67,11 @@ def in_tray(pyramid: Pyramid, profile: Profile, quick: bool) -> Scene:
     tray = followed(profile.tray, change)
     if tray is not profile.tray:
         profile, change = replace(profile, tray=tray), Change(tray, pyramid)
-    edge, within = (_QUICK_EDGE, change.places()) if quick else (_THOROUGH_EDGE, tray.surroundings)
-    found = detection.search(pyramid, edge / profile.die_size, within=within)
+    within = change.places() if quick else tray.surroundings
+    found = detection.search(pyramid, _QUICK_EDGE / profile.die_size, within=within)
     faces = read_faces(pyramid, found.candidates + _tops_of(found.candidates, profile), profile.upright)
+    if not quick:
+        faces += _overlooked(pyramid, profile, change, faces, within)
     troubles = [Trouble.DARK] if _is_dark(pyramid, change) else []
     floor = change.beside(faces)
     die_share = profile.die_size / profile.width
@@ -83,18 +86,23 @@ def in_tray(pyramid: Pyramid, profile: Profile, quick: bool) -> Scene:
 
 def searched_again(pyramid: Pyramid, scene: Scene) -> Scene:
     """Search harder for a missing die, and beyond the tray."""
-    profile, change, known = scene.profile, scene.change, scene.faces
-    if profile is None or change is None:
+    if scene.profile is None or scene.change is None:
         return scene
-    found = detection.search(pyramid, _THOROUGH_EDGE / profile.die_size, _THOROUGH_SCORE)
+    return replace(scene, faces=scene.faces + _overlooked(pyramid, scene.profile, scene.change, scene.faces))
+
+
+def _overlooked(
+    pyramid: Pyramid, profile: Profile, change: Change, known: list[Face], within: Array | None = None
+) -> list[Face]:
+    """Search at a second scale, down to unlikely candidates, and return the faces that are new."""
+    found = detection.search(pyramid, _THOROUGH_EDGE / profile.die_size, _THOROUGH_SCORE, within)
     new = [
-        candidate
+        Candidate(candidate.place, profile.die_size)  # the detector misjudges a faint die's size
         for candidate in found.candidates
         if all(abs(candidate.place - face.centre) > _NEW_CANDIDATE * face.size for face in known)
     ]
     faces = _plausible(read_faces(pyramid, new[:_MOST_THOROUGH], profile.upright), profile, change)
-    faces = [face for face in faces if all(face.distance(old) > _NEW_FACE * old.size for old in known)]
-    return replace(scene, faces=known + faces)
+    return [face for face in faces if all(face.distance(old) > _NEW_FACE * old.size for old in known)]
 
 
 def _tops_of(candidates: list[Candidate], profile: Profile) -> list[Candidate]:
