@@ -10,7 +10,7 @@ from vision import detection
 from vision.classification import read_faces
 from vision.detection import Candidate, Detections
 from vision.faces import UNKNOWN, Face
-from vision.networks import DETECTOR_EDGE, STRIDE, Array
+from vision.networks import COCKED, DETECTOR_EDGE, STRIDE, Array
 from vision.overlaps import without_duplicates, without_sides
 from vision.pyramid import Pyramid
 
@@ -62,7 +62,7 @@ def find_faces(pyramid: Pyramid) -> Found:
         faces = without_duplicates(faces + closer)
     size = _usual_size(faces) or min(width, height) / _USUAL_DICE_ACROSS
     faces = without_duplicates(faces + read_faces(pyramid, _retries(levels, faces, size)))
-    faces = _without_clutter(without_sides(faces, UNKNOWN))  # a side and its top may be of two searches
+    faces = _without_clutter(_without_late_sides(faces))
     best = _best_level(levels, size / width)
     return Found(faces, best.hand, _is_disputed(best, faces, size))
 
@@ -72,6 +72,12 @@ def _may_hide_smaller_dice(faces: list[Face], zoom: float) -> bool:
     if not _usual_size(faces):
         return True
     return min(face.size for face in faces if face.believable) * zoom < DETECTOR_EDGE
+
+
+def _without_late_sides(faces: list[Face]) -> list[Face]:
+    """Drop the sides whose tops another search has found. A face that seems flat is a die in a heap."""
+    tops = without_sides(faces, UNKNOWN)
+    return [face for face in faces if face in tops or face.logit(COCKED) < 0]
 
 
 def _without_clutter(faces: list[Face]) -> list[Face]:

@@ -29,7 +29,7 @@ _OWN_SHARE = 0.02  # of the difference between alike dice: it breaks ties, and n
 _SAME_LIGHT = Lights.exactly(np.ones(3))
 _NEVER = 1e6  # as a cost
 # Print and stains can pass for dice, but their pips fit worse than this, and a 1 is less sure to be a die.
-_PATTERN_FIT, _PATTERN_ONE = 0.45, 0.99
+_PATTERN_FIT, _PATTERN_ONE = 0.45, 0.97
 _ONE_SIZE = (0.55, 1.8)  # against the clearest dice, with room for a steep view
 _USUAL_HEIGHT = 20  # of the camera, in die edges
 _USUAL_HEIGHT_WEIGHT = 10  # in squared die edges: it counts as much as one die that lies three edges apart

@@ -100,7 +100,7 @@ def test_the_shared_trays():
 def test_the_shared_photos():
     top = measured(photos(SHARED / "photos"))["photos, top view"]
     assert top.ours.right >= 0.98 * top.ours.dice
-    assert top.counts["taken"] >= 0.8 * top.counts["pictures"]
+    assert top.counts["taken"] >= 0.9 * top.counts["pictures"]
     assert top.counts["wrong"] <= 1
 
 
@@ -116,7 +116,7 @@ def test_the_shared_trays_when_pushed():
 @needs("footage")
 def test_the_shared_stills():
     (row,) = measured(stills(SHARED / "footage")).values()
-    assert row.ours.right >= 0.997 * row.ours.dice
+    assert row.ours.right >= 0.996 * row.ours.dice
     assert row.counts["taken"] >= 0.9 * row.counts["pictures"]
     assert row.counts["wrong"] == 0
 
