@@ -9,7 +9,7 @@ import numpy as np
 
 from training.reader.generate import SIDE
 from training.reader.samples import Scenes, sizes_of, steep_lean, turned
-from training.reader.textures import spread
+from training.reader.textures import log_uniform
 from training.reader.tracer import Array, Random
 from vision import detection, networks
 from vision.faces import TURNED_FROM
@@ -69,7 +69,7 @@ class Crops:
         rng = self.rng
         if not self.fast and rng.random() < 0.4:
             return None
-        return np.asarray(flat * rng.normal(1, 0.05) + rng.normal(0, spread(rng, 0.02, 0.09), 2))
+        return np.asarray(flat * rng.normal(1, 0.05) + rng.normal(0, log_uniform(rng, 0.02, 0.09), 2))
 
     def _view(self, zoom: float, hint: Array | None, down: Array | None) -> tuple[Array, complex | None]:
         if hint is None:
@@ -117,7 +117,7 @@ class Crops:
             return crop
         unlike_body = np.linalg.norm(crop - np.median(crop[top > 0], axis=0), axis=2)
         flat = (1.5 - 3 * unlike_body / (np.max(unlike_body * top) + 1)).clip(0, 1)
-        blots = ((bumps - rng.uniform(0, 1.8)) * spread(rng, 1, 6)).clip(0, 1) * top * flat
+        blots = ((bumps - rng.uniform(0, 1.8)) * log_uniform(rng, 1, 6)).clip(0, 1) * top * flat
         shine = cv2.GaussianBlur(blots, (3, 3), rng.uniform(0.3, 0.7))[..., None] * rng.uniform(0.4, 1)
         return np.asarray(crop + shine * (255 - crop), np.uint8)
 
@@ -134,7 +134,7 @@ class Crops:
                 line = np.column_stack([steps * rng.uniform(0.1, 0.35), rng.normal(0, 0.05) * steps**2])
                 line = line @ turned(heading) + rng.uniform(-0.25, 0.25, 2)
             points = ((centre + line.clip(-0.44, 0.44) @ edges.T + 0.5) * fine).astype(np.int32)
-            cv2.polylines(marks, [points], False, (int(rng.integers(90, 256)),), int(spread(rng, 1, 7)))
+            cv2.polylines(marks, [points], False, (int(rng.integers(90, 256)),), int(log_uniform(rng, 1, 7)))
         shine = cv2.resize(marks, (CROP, CROP), interpolation=cv2.INTER_AREA) / np.float32(255)
         return np.asarray(crop + cv2.GaussianBlur(shine, (3, 3), 0.5)[..., None] * (255 - crop), np.uint8)
 
@@ -142,7 +142,7 @@ class Crops:
         """Cut out something that is no top face."""
         rng, (scene, x, y, size) = self.rng, self._others[number]
         picture, dice, _ = self.scenes.scenes[scene]
-        centre, size = rng.normal((x, y), 0.04 * size), size * spread(rng, 0.88, 1.15)
+        centre, size = rng.normal((x, y), 0.04 * size), size * log_uniform(rng, 0.88, 1.15)
         if len(dice):
             nearest = np.hypot(*(dice["at"] - centre).T).argmin()
             lean = dice["flat"][nearest]
@@ -167,10 +167,10 @@ def _other_places(scenes: Scenes) -> Iterator[_Place]:
     """Draw ground, side faces, single pips, and places where dice meet."""
     rng = scenes.rng
     for n, (_, dice, _) in enumerate(scenes.scenes):
-        places = [(rng.uniform(0, SIDE, 2), spread(rng, 12, 120))]
+        places = [(rng.uniform(0, SIDE, 2), log_uniform(rng, 12, 120))]
         for die in dice[:2]:
             size = float(sizes_of(die["axes"]))
-            places.append((die["at"] + rng.normal(0, 0.45 * size, 2), size * spread(rng, 0.28, 2.2)))
+            places.append((die["at"] + rng.normal(0, 0.45 * size, 2), size * log_uniform(rng, 0.28, 2.2)))
         yield from ((n, at[0], at[1], size) for at, size in places if not _is_at_a_die(dice, at, size))
 
 

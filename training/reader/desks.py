@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from training.reader.textures import any_paint, clouds, paint, spread
+from training.reader.textures import any_paint, clouds, log_uniform, paint
 from training.reader.tracer import Array, Random
 
 _WORDS = ("fn", "alt", "ctrl", "esc", "tab", "F1", "F8", "@", "o", "O", "0", "*", ":", ".", "%", "<", "#")
@@ -33,7 +33,7 @@ def _key(sheet: Array, corner: Array, side: float, rounding: int, ink: list[floa
 
 
 def _keyboard(rng: Random, edge: float) -> Array:
-    step, dark = edge * spread(rng, 0.7, 1.7), rng.random() < 0.7
+    step, dark = edge * log_uniform(rng, 0.7, 1.7), rng.random() < 0.7
     side, rows, columns = step * rng.uniform(0.75, 0.94), int(rng.integers(2, 5)), int(rng.integers(3, 7))
     cap = _grey(rng, 0.03, 0.25) if dark else _grey(rng, 0.6, 1)
     legend = _grey(rng, 0.5, 1) if dark else _grey(rng, 0, 0.4)
@@ -41,8 +41,8 @@ def _keyboard(rng: Random, edge: float) -> Array:
     sheet = np.empty((int(step * (rows + 0.6)), int(step * (columns + 1)), 4), np.uint8)
     sheet[:] = _ink(_grey(rng, 0.05, 0.85))
     rounding = 1 + int(side * rng.uniform(0, 0.14))
-    place, height = rng.normal(0, 0.1, 2), spread(rng, 0.15, 0.4)  # of the legend, in keys
-    bevel, rim = rng.uniform(0, 0.1, 2) * side, cap * spread(rng, 0.3, 3) + 0.03 * rng.random()
+    place, height = rng.normal(0, 0.1, 2), log_uniform(rng, 0.15, 0.4)  # of the legend, in keys
+    bevel, rim = rng.uniform(0, 0.1, 2) * side, cap * log_uniform(rng, 0.3, 3) + 0.03 * rng.random()
     for row in range(rows):
         for column in np.arange(columns) + rng.uniform(0, 0.5):
             corner = (np.array([column, row]) + 0.3) * step
@@ -61,7 +61,7 @@ def _cable(rng: Random, edge: float) -> Array:
     colour = colour if rng.random() < 0.7 else any_paint(rng)
     across = np.linspace(-4, 4, 40)
     line = (np.column_stack([across + 4, 2 + rng.normal(0, 0.06) * across**2]) * edge).astype(np.int32)
-    thick, half = int(edge * spread(rng, 0.1, 0.4)), edge * rng.uniform((0.4, 0.3), (1, 0.55))
+    thick, half = int(edge * log_uniform(rng, 0.1, 0.4)), edge * rng.uniform((0.4, 0.3), (1, 0.55))
     cv2.polylines(sheet, [line], False, _ink(colour), thick, cv2.LINE_AA)
     first, last = ((np.multiply((4, 2), edge) + way * half).astype(int).tolist() for way in (-1, 1))
     cv2.rectangle(sheet, first, last, _ink(colour), -1)
@@ -74,17 +74,17 @@ def _cable(rng: Random, edge: float) -> Array:
 
 def _box(rng: Random, edge: float) -> Array:
     """A label, a book's spine or a box, with lettering and often a picture."""
-    shape = int(edge * spread(rng, 0.6, 3)), int(edge * spread(rng, 1.5, 7))
+    shape = int(edge * log_uniform(rng, 0.6, 3)), int(edge * log_uniform(rng, 1.5, 7))
     sheet = np.empty((*shape, 4), np.uint8)
     sheet[:] = _ink(any_paint(rng))
     for _ in range(rng.choice([0, 0, 2, 4])):
-        pattern = clouds(rng, shape, edge * spread(rng, 0.15, 1))
+        pattern = clouds(rng, shape, edge * log_uniform(rng, 0.15, 1))
         blots = (2 * pattern - rng.uniform(0, 3)).clip(0, 1)[..., None]
         sheet[:] = sheet + blots * np.subtract(_ink(any_paint(rng)), sheet)
     for _ in range(rng.integers(4)):
         text = "".join(map(chr, rng.integers(46, 91, rng.integers(2, 9))))
         at = rng.uniform(0.2, 0.8, 2) * shape[::-1]
-        _write(rng, sheet, text, at, edge * spread(rng, 0.15, 0.8), _ink(_grey(rng, 0, 1)))
+        _write(rng, sheet, text, at, edge * log_uniform(rng, 0.15, 0.8), _ink(_grey(rng, 0, 1)))
     return sheet
 
 
@@ -103,6 +103,6 @@ def litter(rng: Random, surface: Array, edge: float) -> Array:
     turn = turn * [[1], [rng.uniform(0.7, 1)]]
     place = rng.uniform(-0.1, 1.1, 2) * (width, height) - turn @ sheet.shape[1::-1] / 2
     laid = cv2.warpAffine(sheet, np.column_stack([turn, place]), (width, height)) / np.float32(255)
-    cover, soft = laid[..., 3:], int(edge * spread(rng, 0.1, 2.5))
+    cover, soft = laid[..., 3:], int(edge * log_uniform(rng, 0.1, 2.5))
     shadow = cv2.blur(cv2.blur(cover, (soft, soft)), (soft, soft))[..., None] * rng.uniform(0.2, 1)
     return np.asarray(surface * (1 - shadow) * (1 - cover) + 0.95 * laid[..., :3] ** 2, np.float32)

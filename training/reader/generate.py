@@ -9,7 +9,7 @@ import numpy as np
 from tqdm import trange
 
 from training.reader import desks, scenes, things
-from training.reader.textures import paint, spread
+from training.reader.textures import log_uniform, paint
 from training.reader.tracer import Array, Random, Table
 
 SIDE, GLARE = 256, 0.25
@@ -19,7 +19,7 @@ def _any_table(rng: Random, edge: float, glare: float) -> Table:
     """A scene is a small window of a wider view, so the camera need not point at it."""
     slant = math.radians(rng.uniform(0, 34) if rng.random() < 0.65 else rng.uniform(30, 50))
     around = rng.uniform(-3.14, 3.14) if slant < 0.66 else rng.normal(0, 0.4)
-    eye = (things.turn(0, slant) @ things.turn(2, around))[2] * spread(rng, 11, 45)
+    eye = (things.turn(0, slant) @ things.turn(2, around))[2] * log_uniform(rng, 11, 45)
     pitch = rng.uniform(0, 1) * math.atan2(-eye[1], eye[2])
     table = scenes.set_table(rng, (SIDE, SIDE), edge, eye, pitch)
     if rng.random() < glare:  # a lamp that the top faces mirror
@@ -27,7 +27,7 @@ def _any_table(rng: Random, edge: float, glare: float) -> Table:
         table.stage["lamps"][0]["at"] = mirrored + rng.normal(0, 0.2 * eye[2], 3) * (1, 1, 0)
     if rng.random() < 0.2:  # a room without a lamp near by: hardly any shadows
         table.stage["ambient"] *= 1 / table.stage["ambient"][1]
-        table.stage["lamps"]["colour"] *= spread(rng, 0.08, 0.6)
+        table.stage["lamps"]["colour"] *= log_uniform(rng, 0.08, 0.6)
     if rng.random() < 0.25:
         table.floor = table.surround = _like_skin(rng, table.floor)
     if rng.random() < 0.35:
@@ -64,7 +64,7 @@ def _any_throw(rng: Random, table: Table, edge: float) -> scenes.Throw:
             die = twin
         elif not alike:
             die = things.any_die(rng, things.any_mould(rng))
-            size = spread(rng, 0.75, 1.25) if mixed_sizes else 1
+            size = log_uniform(rng, 0.75, 1.25) if mixed_sizes else 1
             for length in ("half", "round", "sphere"):
                 die[length] *= size
     return throw
@@ -90,7 +90,7 @@ def _scuff(rng: Random, light: Array, labels: Array, edge: float) -> None:
     for die in labels[rng.random(len(labels)) < 0.6]:
         for _ in range(rng.integers(1, 4)):
             centre = (die["at"] + die["axes"] @ rng.uniform(-0.35, 0.35, 2)).astype(int).tolist()
-            radii, start = [int(edge * spread(rng, 0.03, 0.3)) for _ in range(2)], rng.uniform(0, 360)
+            radii, start = [int(edge * log_uniform(rng, 0.03, 0.3)) for _ in range(2)], rng.uniform(0, 360)
             end, strength = start + rng.uniform(40, 170), int(rng.integers(30, 255))
             cv2.ellipse(marks, centre, radii, rng.uniform(0, 180), start, end, (strength,), 1, cv2.LINE_AA)
     light += (marks[..., None] / np.float32(255)) ** 2 * 0.8
@@ -98,7 +98,7 @@ def _scuff(rng: Random, light: Array, labels: Array, edge: float) -> None:
 
 def scene(rng: Random, glare: float = GLARE) -> tuple[Array, Array, Array]:
     """Return a picture, its dice's labels, and where it shows a hand."""
-    edge = spread(rng, 23, 46)
+    edge = log_uniform(rng, 23, 46)
     table = _any_table(rng, edge, glare)
     throw = _any_throw(rng, table, edge)
     solids = list(throw.dice)
@@ -111,7 +111,7 @@ def scene(rng: Random, glare: float = GLARE) -> tuple[Array, Array, Array]:
                 _letter(rng, table, key, edge)
     fingers = things.hand(rng, table.under(*rng.uniform(0, SIDE, 2))) if rng.random() < 0.13 else []
     light, falling, owner = table.trace(solids + fingers)
-    exposure = spread(rng, 0.45, 1.7) if rng.random() < 0.8 else spread(rng, 0.12, 3)
+    exposure = log_uniform(rng, 0.45, 1.7) if rng.random() < 0.8 else log_uniform(rng, 0.12, 3)
     gain = (scenes.tint(rng, 0.18) * exposure / scenes.brightness(table)).astype(np.float32)
     light, labels = light * gain, throw.labels(falling * gain, owner)
     if rng.random() < 0.2:

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from training.reader.textures import noise, spread
+from training.reader.textures import log_uniform, noise
 from training.reader.tracer import Array, Random
 
 _LEVELS = np.linspace(0, 1, 256)
@@ -19,9 +19,9 @@ def processed(rng: Random, picture: Array) -> Array:
 
 def _blotches(rng: Random, picture: Array) -> Array:
     """Coloured noise, as it is left by a camera's noise filter in dim light."""
-    size = spread(rng, 2, 7)
+    size = log_uniform(rng, 2, 7)
     blots = cv2.merge([noise(rng, picture.shape[:2], size) for _ in range(3)])
-    return cv2.addWeighted(picture, 1, blots, spread(rng, 1.5, 7), 0, dtype=cv2.CV_8U)
+    return cv2.addWeighted(picture, 1, blots, log_uniform(rng, 1.5, 7), 0, dtype=cv2.CV_8U)
 
 
 def _smeared_colour(rng: Random, picture: Array) -> Array:
@@ -33,26 +33,26 @@ def _smeared_colour(rng: Random, picture: Array) -> Array:
 
 def _denoised(rng: Random, picture: Array) -> Array:
     """Faint edges are wiped out with the noise."""
-    return cv2.bilateralFilter(picture, 5, spread(rng, 15, 60), 2)
+    return cv2.bilateralFilter(picture, 5, log_uniform(rng, 15, 60), 2)
 
 
 def _sharpened(rng: Random, picture: Array) -> Array:
     """Edges get light and dark seams."""
     amount = rng.uniform(0.4, 1.8)
-    blurred = cv2.GaussianBlur(picture, (0, 0), spread(rng, 0.8, 2.2))
+    blurred = cv2.GaussianBlur(picture, (0, 0), log_uniform(rng, 0.8, 2.2))
     return cv2.addWeighted(picture, 1 + amount, blurred, -amount, 0)
 
 
 def _contrast(rng: Random, picture: Array) -> Array:
     """Shadows are crushed and lights flattened, or the shadows are lifted."""
-    levels = _LEVELS ** spread(rng, 0.6, 1.6)
+    levels = _LEVELS ** log_uniform(rng, 0.6, 1.6)
     curve = levels + rng.uniform(0, 1) * (levels * levels * (3 - 2 * levels) - levels)
     return cv2.LUT(picture, (255 * curve).round().astype(np.uint8))
 
 
 def _lens_shading(rng: Random, picture: Array) -> Array:
     """Corners are darker and of another tint, and so is the table near anything tall."""
-    shade = rng.normal(0, spread(rng, 0.08, 0.3), (3, 3, 1)) + rng.normal(0, 0.03, (3, 3, 3))
+    shade = rng.normal(0, log_uniform(rng, 0.08, 0.3), (3, 3, 1)) + rng.normal(0, 0.03, (3, 3, 3))
     gains = cv2.resize(np.exp(shade - shade.max() / 2, dtype=np.float32), picture.shape[1::-1])
     return cv2.multiply(picture, gains, dtype=cv2.CV_8U)
 

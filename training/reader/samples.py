@@ -8,7 +8,7 @@ import numpy as np
 
 from training.reader.generate import SIDE
 from training.reader.processing import processed
-from training.reader.textures import spread
+from training.reader.textures import log_uniform
 from training.reader.tracer import Array, Random
 from vision import networks
 from vision.networks import DETECTOR_EDGE, DETECTOR_EDGES, STRIDE
@@ -54,7 +54,7 @@ class Scenes:
         """Draw a mirroring, the squeeze of non-square pixels, and a turn that has `down` below, if given."""
         rng = self.rng
         angle = rng.uniform(0, 6.28) if down is None else math.atan2(*down) + rng.normal(0, 0.4)
-        squeeze = spread(rng, 0.72, 1.38) if rng.random() < 0.15 else 1
+        squeeze = log_uniform(rng, 0.72, 1.38) if rng.random() < 0.15 else 1
         mirror = -1 if rng.random() < 0.5 else 1
         return np.asarray(np.diag([mirror * zoom * squeeze, zoom / squeeze]) @ turned(angle))
 
@@ -74,12 +74,12 @@ class Scenes:
         mixing = saturation * np.eye(3) + (1 - saturation) / 3
         if rng.random() < 0.35:
             mixing = mixing[rng.permutation(3)]
-        gain = spread(rng, 0.65, 1.3) * np.exp(rng.normal(0, 0.06, (3, 1)))
+        gain = log_uniform(rng, 0.65, 1.3) * np.exp(rng.normal(0, 0.06, (3, 1)))
         picture = cv2.transform(picture, np.hstack([mixing * gain, np.full((3, 1), rng.uniform(-15, 25))]))
         if rng.random() < 0.25:
             x, y = rng.integers(400, size=2)
             grain = self.grain[y : y + len(picture), x : x + len(picture)]
-            picture = cv2.addWeighted(picture, 1, grain, spread(rng, 1, 7), 0, dtype=cv2.CV_8U)
+            picture = cv2.addWeighted(picture, 1, grain, log_uniform(rng, 1, 7), 0, dtype=cv2.CV_8U)
         return processed(rng, picture)
 
     def patch(self) -> tuple[Array, Array, Array]:
@@ -87,7 +87,7 @@ class Scenes:
         rng = self.rng
         picture, dice, hand = self.scenes[rng.integers(len(self.scenes))]
         sizes = sizes_of(dice["axes"])
-        wanted = spread(rng, *DETECTOR_EDGES) if rng.random() < 0.9 else spread(rng, 30, 110)
+        wanted = log_uniform(rng, *DETECTOR_EDGES) if rng.random() < 0.9 else log_uniform(rng, 30, 110)
         zoom = wanted / (sizes.mean() if len(dice) else 32)
         warp = self.warp(zoom, steep_lean(dice[0]) if len(dice) else None)
         centre = SIDE / 2 + rng.uniform(-1, 1, 2) * max(20, SIDE / 2 - PATCH / 2 / zoom)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from training.reader import textures, things
-from training.reader.textures import Shape, spread
+from training.reader.textures import Shape, log_uniform
 from training.reader.tracer import STAGE, Array, Random, Table
 
 # `axes` are the top face's two edges in pixels. `lean` runs from its centre to the bottom face's.
@@ -26,16 +26,16 @@ def set_table(rng: Random, shape: Shape, edge: float, eye: Array, pitch: float) 
     focal = edge * float((np.array([0, 0, 1]) - eye) @ forward)
     stage["eye"], stage["right"], stage["down"] = eye, right / focal, down / focal
     stage["corner"] = -eye / (-eye @ forward) - (right * shape[1] + down * shape[0]) / (2 * focal)
-    stage["ambient"] = spread(rng, 0.07, 1) * tint(rng, 0.15)
-    stage["sheen"] = spread(rng, 0.001, 0.04) * (rng.random() < 0.5)
+    stage["ambient"] = log_uniform(rng, 0.07, 1) * tint(rng, 0.15)
+    stage["sheen"] = log_uniform(rng, 0.001, 0.04) * (rng.random() < 0.5)
     for n in range(rng.choice([1, 1, 2, 3])):
         height, around = math.radians(rng.uniform(22, 88)), rng.uniform(0, 6.28)
         lamp = stage["lamps"][n]
-        lamp["at"] = (things.turn(1, -height) @ things.turn(2, around))[0] * spread(rng, 16, 90)
+        lamp["at"] = (things.turn(1, -height) @ things.turn(2, around))[0] * log_uniform(rng, 16, 90)
         lamp["colour"] = tint(rng, 0.12) * (rng.uniform(0.1, 0.6) if n else rng.uniform(0.4, 1))
-        lamp["size"] = spread(rng, 0.02, 0.5)
+        lamp["size"] = log_uniform(rng, 0.02, 0.5)
     floor = textures.surface(rng, shape, edge)
-    grain = (0.5 + 0.35 * textures.clouds(rng, shape, edge * spread(rng, 0.15, 0.8))).clip(0, 1)
+    grain = (0.5 + 0.35 * textures.clouds(rng, shape, edge * log_uniform(rng, 0.15, 0.8))).clip(0, 1)
     return Table(stage, floor, floor, grain, textures.shutter(rng, shape, edge, 0.25))
 
 
@@ -49,8 +49,8 @@ def add_tray(rng: Random, table: Table, centre: Array, half: Array, edge: float)
     """Put a rim around a part of the ground, and another surface outside it."""
     stage = table.stage
     stage["tray_x"], stage["tray_y"], stage["half_x"], stage["half_y"] = *centre, *half
-    stage["corner_radius"], stage["rim_colour"] = spread(rng, 0.1, 2.5), textures.any_paint(rng)
-    stage["rim_width"], stage["rim_height"] = spread(rng, 0.2, 1.2), rng.uniform(0.5, 1.5)
+    stage["corner_radius"], stage["rim_colour"] = log_uniform(rng, 0.1, 2.5), textures.any_paint(rng)
+    stage["rim_width"], stage["rim_height"] = log_uniform(rng, 0.2, 1.2), rng.uniform(0.5, 1.5)
     stage["rim_round"] = stage["rim_width"] * rng.uniform(0.1, 0.5)
     table.surround = textures.surface(rng, table.grain.shape, edge)
 
@@ -175,7 +175,7 @@ class Sensor:
     def any(cls, rng: Random) -> "Sensor":
         """Draw a camera, from a good phone to a poor webcam."""
         sharpening = rng.uniform(0, 1.2) * (rng.random() < 0.4)
-        blur, noise = spread(rng, 0.25, 0.95), spread(rng, 0.002, 0.025)
+        blur, noise = log_uniform(rng, 0.25, 0.95), log_uniform(rng, 0.002, 0.025)
         gamma, shoulder, quality = rng.uniform(1.6, 2.4), rng.random() ** 2, int(rng.integers(60, 98))
         return cls(blur, noise, gamma, shoulder, sharpening, quality)
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from training.reader.samples import Scenes
-from training.reader.textures import spread
+from training.reader.textures import log_uniform
 from training.reader.tracer import Array
 from vision import networks
 from vision.pyramid import Pyramid, along
@@ -27,7 +27,7 @@ class Swatches:
         picture, die = dice[rng.integers(len(dice))]
         axes = die["axes"].T[rng.permutation(2)] * rng.choice([-1, 1], (2, 1))  # turned or mirrored
         first, second = complex(*axes[0]), complex(*axes[1])
-        slip = rng.normal(0, spread(rng, 0.015, 0.05), 6)
+        slip = rng.normal(0, log_uniform(rng, 0.015, 0.05), 6)
         centre, turn = complex(*die["at"]) + along((first, second), *slip[:2]), cmath.exp(complex(*slip[2:4]))
         edges = (
             first * turn * (1 + slip[4]) * networks.SWATCH_SPAN,
@@ -38,7 +38,7 @@ class Swatches:
             swatch = cv2.GaussianBlur(swatch, (3, 3), rng.uniform(0.4, 0.9))
         if rng.random() < 0.2:  # other hues, with the same red
             swatch, matt = swatch[..., [1, 0, 2]], matt[[1, 0, 2, 3]]
-        gain = spread(rng, 0.65, 1.3) * np.exp(rng.normal(0, 0.05, 3))
+        gain = log_uniform(rng, 0.65, 1.3) * np.exp(rng.normal(0, 0.05, 3))
         if swatch.max() >= 250:  # what was cut off at white must stay so
             gain = gain / min(gain.min(), 1)
         return cv2.transform(swatch, np.diag(gain)), matt * gain[networks.TONE_CHANNELS]

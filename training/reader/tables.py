@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from training.reader import scenes, things
-from training.reader.textures import spread
+from training.reader.textures import log_uniform
 from training.reader.tracer import Array
 from vision.reading import COLOURS
 
@@ -30,7 +30,7 @@ class GameTable:
 
     def __init__(self, seed: int) -> None:
         self.rng = rng = np.random.default_rng([_APART_FROM_TRAINING, seed])
-        self.edge = spread(rng, 28, 46)
+        self.edge = log_uniform(rng, 28, 46)
         pitch = math.radians(rng.uniform(0, 25))
         eye = things.turn(0, pitch)[2] * SHAPE[1] / self.edge * rng.uniform(1, 1.6)
         self.table = scenes.set_table(rng, SHAPE, self.edge, eye, pitch)
@@ -39,7 +39,7 @@ class GameTable:
         mould = things.mould(rng)
         self.dice = {name: things.game_die(rng, mould, name) for name in COLOURS}
         self.sensor = scenes.Sensor.any(rng)
-        self.gain = scenes.tint(rng, 0.18) * spread(rng, 0.4, 1.3) / scenes.brightness(self.table)
+        self.gain = scenes.tint(rng, 0.18) * log_uniform(rng, 0.4, 1.3) / scenes.brightness(self.table)
         self._unpushed = self.table
 
     def push(self, way: complex, degrees: float) -> None:
@@ -72,7 +72,7 @@ class GameTable:
         hand = []
         if trouble == "hand":
             hand = things.hand(rng, self.table.under(*rng.uniform(0.35, 0.65, 2) * SHAPE[::-1]))
-        return self._shoot(throw, colours, hand, scenes.tint(rng, 0.1) * spread(rng, 0.55, 1.25))
+        return self._shoot(throw, colours, hand, scenes.tint(rng, 0.1) * log_uniform(rng, 0.55, 1.25))
 
     def lay(self, colours: Sequence[str], apart: bool) -> scenes.Throw:
         """Lay dice in the tray, without taking a picture."""

@@ -10,7 +10,7 @@ from training.reader.tracer import Array, Random
 Shape = tuple[int, int]
 
 
-def spread(rng: Random, least: float, most: float) -> float:
+def log_uniform(rng: Random, least: float, most: float) -> float:
     """Draw a number whose logarithm is uniform."""
     return float(least * (most / least) ** rng.random())
 
@@ -50,32 +50,35 @@ def _axes(rng: Random, shape: Shape, bend: float) -> tuple[Array, Array]:
 
 def _wood(rng: Random, shape: Shape, edge: float) -> Array:
     u, v = _axes(rng, shape, rng.uniform(0, 5))
-    fibres = clouds(rng, (256, 256), spread(rng, 3, 20))
-    stretched = cv2.remap(fibres, u / spread(rng, 4, 30), v, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
+    fibres = clouds(rng, (256, 256), log_uniform(rng, 3, 20))
+    stretched = cv2.remap(fibres, u / log_uniform(rng, 4, 30), v, cv2.INTER_LINEAR, None, cv2.BORDER_REFLECT)
     return 0.5 + 0.25 * stretched
 
 
 def _weave(rng: Random, shape: Shape, edge: float) -> Array:
     u, v = _axes(rng, shape, rng.uniform(0, 3))
-    step = max(3.0, edge * spread(rng, 0.08, 1.5)) / 6.28
+    step = max(3.0, edge * log_uniform(rng, 0.08, 1.5)) / 6.28
     a, b = np.sin(u / step), np.sin(v / (step * rng.choice([1, 1, 0.6, 1.7]).item()))
     cloth = (a * b, a + b - rng.uniform(0, 1.4), a, np.maximum(a, b) - 0.8)[rng.integers(4)]
-    return np.asarray(0.5 + spread(rng, 0.4, 5) * (cloth + rng.uniform(0, 0.6) * noise(rng, shape, step * 3)))
+    contrast = log_uniform(rng, 0.4, 5)
+    return np.asarray(0.5 + contrast * (cloth + rng.uniform(0, 0.6) * noise(rng, shape, step * 3)))
 
 
 def _speckle(rng: Random, shape: Shape, edge: float) -> Array:
-    contrast = spread(rng, 0.2, 2)
-    specks = clouds(rng, shape, edge * spread(rng, 0.05, 0.8))
+    contrast = log_uniform(rng, 0.2, 2)
+    specks = clouds(rng, shape, edge * log_uniform(rng, 0.05, 0.8))
     return 0.5 + contrast * (specks - rng.uniform(0, 1.5))
 
 
 def _embossed(rng: Random, shape: Shape, edge: float) -> Array:
-    bumps = noise(rng, shape, max(2, edge * spread(rng, 0.08, 0.6)))
-    return np.asarray(0.4 + spread(rng, 0.2, 1) * (bumps - np.roll(bumps, 2, rng.integers(2))) + 0.2 * bumps)
+    bumps = noise(rng, shape, max(2, edge * log_uniform(rng, 0.08, 0.6)))
+    depth = log_uniform(rng, 0.2, 1)
+    slopes = bumps - np.roll(bumps, 2, rng.integers(2))
+    return np.asarray(0.4 + depth * slopes + 0.2 * bumps)
 
 
 def _plain(rng: Random, shape: Shape, edge: float) -> Array:
-    return 0.3 + 0.08 * clouds(rng, shape, edge * spread(rng, 0.5, 4))
+    return 0.3 + 0.08 * clouds(rng, shape, edge * log_uniform(rng, 0.5, 4))
 
 
 def _print_on(rng: Random, cloth: Array, edge: float) -> Array:
@@ -84,14 +87,14 @@ def _print_on(rng: Random, cloth: Array, edge: float) -> Array:
     sheet = (np.sqrt(cloth.clip(0, 1)) * 255).astype(np.uint8)
     inks = [tuple((np.sqrt(any_paint(rng)) * 255).tolist()) for _ in range(rng.integers(1, 6))]
     kinds = rng.integers(5, size=rng.integers(1, 4))
-    for _ in range(int(spread(rng, 2, 70))):
+    for _ in range(int(log_uniform(rng, 2, 70))):
         x, y = int(rng.integers(width)), int(rng.integers(height))
-        size = int(edge * spread(rng, 0.05, 1.2)) + 1
+        size = int(edge * log_uniform(rng, 0.05, 1.2)) + 1
         ink, kind, pen = inks[rng.integers(len(inks))], rng.choice(kinds), int(rng.integers(1, 4))
         if kind < 2:
             cv2.circle(sheet, (x, y), size, ink, pen if kind else -1, cv2.LINE_AA)
         elif kind == 2:
-            tile = cv2.boxPoints(((x, y), (size * 2, size * spread(rng, 0.3, 8)), rng.uniform(0, 180)))
+            tile = cv2.boxPoints(((x, y), (size * 2, size * log_uniform(rng, 0.3, 8)), rng.uniform(0, 180)))
             cv2.fillConvexPoly(sheet, tile.astype(np.int32), ink, cv2.LINE_AA)
         elif kind == 3:
             end = int(rng.integers(width)), int(rng.integers(height))
@@ -107,14 +110,14 @@ def surface(rng: Random, shape: Shape, edge: float, printed: float = 0.25) -> Ar
     kinds = (_plain, _plain, _wood, _wood, _weave, _speckle, _embossed)
     pattern = kinds[rng.integers(len(kinds))](rng, shape, edge).clip(0, 1)
     first = any_paint(rng)
-    second = any_paint(rng) if rng.random() < 0.3 else first * spread(rng, 0.25, 2)
+    second = any_paint(rng) if rng.random() < 0.3 else first * log_uniform(rng, 0.25, 2)
     cloth: Array = (first + pattern[..., None] * (second - first)).astype(np.float32)
     if rng.random() < printed:
         cloth = _print_on(rng, cloth, edge)
     for _ in range(rng.choice([0, 0, 5, 40])):  # crumbs and dust
         x, y = int(rng.integers(shape[1])), int(rng.integers(shape[0]))
         cv2.circle(cloth, (x, y), int(rng.random() ** 3 * edge * 0.08), (rng.random() ** 3,) * 3, -1)
-    fuzz = 1 + spread(rng, 0.01, 0.25) * noise(rng, shape, spread(rng, 1, 3))
+    fuzz = 1 + log_uniform(rng, 0.01, 0.25) * noise(rng, shape, log_uniform(rng, 1, 3))
     return np.asarray((cloth * fuzz[..., None]).clip(0.002, 0.95))
 
 
@@ -122,7 +125,7 @@ def shutter(rng: Random, shape: Shape, edge: float, chance: float) -> Array:
     """Draw the patches of sun and shade that things outside the picture cast."""
     if rng.random() >= chance:
         return np.ones(shape, np.float32)
-    sharpness = spread(rng, 0.5, 20)
-    patches = noise(rng, shape, edge * spread(rng, 2, 8))
+    sharpness = log_uniform(rng, 0.5, 20)
+    patches = noise(rng, shape, edge * log_uniform(rng, 2, 8))
     shade = 0.5 + sharpness * (patches + rng.uniform(-0.3, 0.8))
     return np.asarray(shade.clip(rng.uniform(0, 0.4), 1))

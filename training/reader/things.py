@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from training.reader.textures import any_paint, paint, spread
+from training.reader.textures import any_paint, log_uniform, paint
 from training.reader.tracer import SOLID, Array, Random
 
 # The face that each of a die's own axes points through, as tracer.c paints them.
@@ -39,7 +39,7 @@ def blank(rng: Random, half: Array, rounding: float, colour: Array) -> Array:
 
 def mould(rng: Random) -> Array:
     """Draw a die's shape and the layout of its pips."""
-    die = blank(rng, np.full(3, 0.5), spread(rng, 0.025, 0.19), np.ones(3))
+    die = blank(rng, np.full(3, 0.5), log_uniform(rng, 0.025, 0.19), np.ones(3))
     die["sphere"] = rng.uniform(0.68, 0.8) if rng.random() < 0.55 else 99
     die["spread"] = rng.uniform(0.2, 0.255 if die["sphere"] < 0.74 or die["round"] > 0.13 else 0.3)
     die["pip_radius"] = min(rng.uniform(0.062, 0.125), die["spread"] * 0.5)
@@ -59,7 +59,7 @@ def any_mould(rng: Random) -> Array:
     if rng.random() < 0.12:
         die["pip_radius"] = die["one_radius"] = rng.uniform(0.05, 0.075)
     if rng.random() < 0.25:
-        die["sink"], die["gloss"] = spread(rng, 0.03, 0.25), rng.uniform(0.9, 1)
+        die["sink"], die["gloss"] = log_uniform(rng, 0.03, 0.25), rng.uniform(0.9, 1)
     die["glow"] = rng.uniform(0.2, 0.7) * (rng.random() < 0.25)
     return die
 
@@ -146,13 +146,13 @@ def hand(rng: Random, place: Array) -> list[Array]:
 
 def clutter(rng: Random, place: Array) -> list[Array]:
     """Return a pen, a coin, a bead, a blank cube or a row of keys."""
-    kind, thick = min(4, int(rng.integers(6))), spread(rng, 0.12, 0.5)
+    kind, thick = min(4, int(rng.integers(6))), log_uniform(rng, 0.12, 0.5)
     half = np.array(
         [
-            (spread(rng, 0.6, 4), thick, thick),
+            (log_uniform(rng, 0.6, 4), thick, thick),
             (1, 1, 0.08),
             (thick, thick, thick),
-            (spread(rng, 0.3, 1.5), spread(rng, 0.3, 1), thick),
+            (log_uniform(rng, 0.3, 1.5), log_uniform(rng, 0.3, 1), thick),
             (0.5, rng.uniform(0.4, 0.6), rng.uniform(0.1, 0.4)),
         ][kind]
     )

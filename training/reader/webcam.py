@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from training.reader import textures
-from training.reader.textures import Shape, spread
+from training.reader.textures import Shape, log_uniform
 from training.reader.tracer import Array, Random
 
 RATE = 15  # frames a second, as in the game
@@ -22,11 +22,11 @@ class Webcam:
         self._rng, self._quality, self._frame = rng, quality, 0
         self._periods, self._phases = rng.uniform(1, 4, 4) * RATE, rng.uniform(0, math.tau, 4)
         self._flicker = rng.uniform(*_FLICKER) * (rng.random() < _FLICKER_SHARE)
-        self._band = spread(rng, 60, 400)  # rows
+        self._band = log_uniform(rng, 60, 400)  # rows
         roomy = (shape[0] + _NOISE_MARGIN, shape[1] + _NOISE_MARGIN)
         grain = 255 * noise * rng.standard_normal((*roomy, 3), np.float32)
-        size = spread(rng, 4, 14)
-        blotches = spread(rng, 2, 6) * np.dstack([textures.noise(rng, roomy, size) for _ in range(3)])
+        size = log_uniform(rng, 4, 14)
+        blotches = log_uniform(rng, 2, 6) * np.dstack([textures.noise(rng, roomy, size) for _ in range(3)])
         self._grain, self._blotches = grain.round().astype(np.int16), blotches.round().astype(np.int16)
 
     def film(self, picture: Array) -> bytes:
