@@ -12,13 +12,14 @@ from vision.colours import Lights
 from vision.detection import Candidate
 from vision.faces import Face
 from vision.following import followed
+from vision.networks import Array
 from vision.profile import Profile
 from vision.pyramid import Pyramid
 from vision.reading import Trouble
 from vision.tray import Change
 
 # A die's edge in pixels as the detector sees it. Where the size is known, it can work near its lower limit.
-_QUICK_EDGE, _THOROUGH_EDGE = 13, 19.2
+_QUICK_EDGE, _THOROUGH_EDGE = 13, 19
 _THOROUGH_SCORE, _MOST_THOROUGH = 0.05, 12  # a missing die is worth so many unlikely candidates
 _NEW_CANDIDATE, _NEW_FACE = 0.7, 0.6  # in die edges from every known face
 _STEEP_LEAN = 0.7  # from here on a side is as large as the top, and the detector may pick it
@@ -57,8 +58,8 @@ def on_any_table(pyramid: Pyramid, *troubles: Trouble) -> Scene:
     return Scene(found.faces, list(troubles), Lights.unknown(), disputed=found.disputed)
 
 
-def in_tray(pyramid: Pyramid, profile: Profile, only_changes: bool) -> Scene:
-    """Search the tray that was set up. `only_changes` is quicker, but may overlook a faint die."""
+def in_tray(pyramid: Pyramid, profile: Profile, quick: bool) -> Scene:
+    """Search the tray that was set up. A `quick` search may overlook a faint die."""
     if not profile.fits(pyramid.picture):
         return on_any_table(pyramid, Trouble.CAMERA_MOVED)
     profile = profile.scaled_to(pyramid.picture)
@@ -66,9 +67,11 @@ def in_tray(pyramid: Pyramid, profile: Profile, only_changes: bool) -> Scene:
     tray = followed(profile.tray, change)
     if tray is not profile.tray:
         profile, change = replace(profile, tray=tray), Change(tray, pyramid)
-    within = change.places() if only_changes else tray.surroundings
+    within = change.places() if quick else tray.surroundings
     found = detection.search(pyramid, _QUICK_EDGE / profile.die_size, within=within)
     faces = read_faces(pyramid, found.candidates + _tops_of(found.candidates, profile), profile.upright)
+    if not quick:
+        faces += _overlooked(pyramid, profile, change, faces, within)
     troubles = [Trouble.DARK] if _is_dark(pyramid, change) else []
     floor = change.beside(faces)
     die_share = profile.die_size / profile.width
@@ -83,18 +86,23 @@ def in_tray(pyramid: Pyramid, profile: Profile, only_changes: bool) -> Scene:
 
 def searched_again(pyramid: Pyramid, scene: Scene) -> Scene:
     """Search harder for a missing die, and beyond the tray."""
-    profile, change, known = scene.profile, scene.change, scene.faces
-    if profile is None or change is None:
+    if scene.profile is None or scene.change is None:
         return scene
-    found = detection.search(pyramid, _THOROUGH_EDGE / profile.die_size, _THOROUGH_SCORE)
+    return replace(scene, faces=scene.faces + _overlooked(pyramid, scene.profile, scene.change, scene.faces))
+
+
+def _overlooked(
+    pyramid: Pyramid, profile: Profile, change: Change, known: list[Face], within: Array | None = None
+) -> list[Face]:
+    """Search at a second scale, down to unlikely candidates, and return the faces that are new."""
+    found = detection.search(pyramid, _THOROUGH_EDGE / profile.die_size, _THOROUGH_SCORE, within)
     new = [
-        candidate
+        Candidate(candidate.place, profile.die_size)  # the detector misjudges a faint die's size
         for candidate in found.candidates
         if all(abs(candidate.place - face.centre) > _NEW_CANDIDATE * face.size for face in known)
     ]
     faces = _plausible(read_faces(pyramid, new[:_MOST_THOROUGH], profile.upright), profile, change)
-    faces = [face for face in faces if all(face.distance(old) > _NEW_FACE * old.size for old in known)]
-    return replace(scene, faces=known + faces)
+    return [face for face in faces if all(face.distance(old) > _NEW_FACE * old.size for old in known)]
 
 
 def _tops_of(candidates: list[Candidate], profile: Profile) -> list[Candidate]:
