@@ -82,4 +82,4 @@ def _empty_after(motion: Array, tray: Tray, change: Change) -> Array:
         return np.asarray(cv2.blur(abs(change.difference_from(empty)).sum(2), (5, 5)))
 
     stayed = error(tray.empty) < _STAYED * error(moved)
-    return np.asarray(np.where(stayed[..., None], tray.empty, moved))
+    return np.where(stayed[..., None], tray.empty, moved)
