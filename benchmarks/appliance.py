@@ -105,6 +105,7 @@ def megabytes(field: str) -> float:
 
 
 def running(data: Path, games: int) -> None:
+    camera = StillTray()  # first, or making its noise would count as the app's peak of memory
     with closing(App(data, seed=1, strict=True)) as app:
         screen = open_window(app.settings, hidden=True)
         from companion.ui.autoplay import Autoplay
@@ -119,7 +120,6 @@ def running(data: Path, games: int) -> None:
             app.settle()
         print(f"growth over {games} games after a first: {megabytes('VmRSS') - before:.1f} MB")
         player.start(["Solo"])
-        camera = StillTray()
         app.watch(camera, calibrate(camera.capture().picture))
         app.inbox.run_until(lambda: app.throwing.stage == "ready")
         screen.step()
