@@ -108,6 +108,7 @@ def megabytes(field: str) -> float:
 
 
 def running(data: Path, games: int) -> None:
+    camera = StillTray()  # first, or making its noise would count as the app's peak of memory
     with closing(App(data, seed=1, strict=True)) as app:
         screen = open_window(app.settings.current, hidden=True)
         from companion.demo.autoplay import Autoplay
@@ -122,7 +123,6 @@ def running(data: Path, games: int) -> None:
             app.loop.settle()
         print(f"growth over {games} games after a first: {megabytes('VmRSS') - before:.1f} MB")
         player.start(["Solo"])
-        camera = StillTray()
         app.camera.start(camera, calibrate(camera.capture().picture))
         app.loop.run_until(lambda: app.throw.status == "ready")
         screen.step()

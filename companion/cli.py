@@ -20,7 +20,7 @@ COMMANDS = {
     "replay": "check records and show their sheets and scores",
     "review": "let the coach go through a record",
     "simulate": "play solo games with virtual dice",
-    "read": "read the dice in photos",
+    "read": "read the dice in photos and videos",
     "calibrate": "make a tray's profile from a photo",
     "games": "list, export and import stored games",
     "doctor": "check camera, button, display and storage",

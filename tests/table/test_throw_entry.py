@@ -85,6 +85,16 @@ def test_a_press_that_was_told_why_it_waits_still_takes_the_throw(solo):
     assert lines(solo.app.table.playing) == [FIRST_THROW]
 
 
+def test_a_press_is_answered_while_the_camera_sends_no_pictures_and_counts_when_they_come(solo):
+    press(solo)
+    assert [solo.app.throw.explain_silence(time.monotonic() + later) for later in (-1, 0.8)] == [False, True]
+    solo.app.loop.changed()
+    assert "The camera is adjusting." in " ".join(solo.viewer.scene().texts)
+    assert solo.viewer.scene().target("type")
+    solo.see(sight(), later=2)
+    assert (lines(solo.app.table.playing), solo.app.throw.note) == ([FIRST_THROW], None)
+
+
 def test_without_a_press_restless_dice_are_not_offered(solo):
     solo.see(restless(sight()), later=5)
     assert (solo.app.throw.status, solo.app.throw.numbers) == ("rolling", {})

@@ -21,6 +21,7 @@ from vision.reading import Problem, Reading, SeenDie, Sight, Trouble
 _PRESS_LASTS = 20.0  # seconds: longer than any throw, and then nobody remembers having pressed
 _OVERDUE_AFTER = 0.7  # seconds that a press waits in silence, so that its answer shows within one
 _WORTH_WAITING = {Trouble.HAND, Trouble.NOT_STILL}  # these usually pass by themselves
+_NO_PICTURE = N_("The camera is adjusting. Wait, or type the dice.")
 _PRESS_WAITS = (State.PRESSED, State.OVERDUE, State.CHECKING)
 _KEYS_OPEN = (State.TYPING, State.CHECKING)
 
@@ -46,6 +47,7 @@ class _Draft:
     """What has been gathered for one throw."""
 
     pressed_at: float = 0.0
+    seen_at: float = 0.0  # the time of the latest frame
     rolled: bool = False  # the virtual dice
     answers: dict[Die, Answer] = field(default_factory=dict)
     waived: Sight | None = None
@@ -214,6 +216,9 @@ class ThrowEntry:
     def sight_changed(self, at: float) -> None:
         """Hear that the camera has reported on a frame of that time."""
         draft, live = self._draft, self._tray.sight
+        draft.seen_at = at
+        if self.note == _NO_PICTURE and at >= draft.pressed_at:
+            self.note = None
         if draft.waived and live and outdates(live, draft.waived, self._dice):
             draft.waived = None
         if draft.typed_over and not lie_alike(by_colour(draft.typed_over, self._dice), self.offer.seen):
@@ -226,6 +231,15 @@ class ThrowEntry:
     def _is_last_event(self, throw: Throw) -> bool:
         timeline = self._table.timeline
         return bool(timeline and timeline.events and timeline.events[-1] is throw)
+
+    def explain_silence(self, now: float) -> bool:
+        """Answer a press that no frame has followed, as while the camera meters. Tell whether that is new."""
+        draft = self._draft
+        is_unanswered = self.pressed and not draft.rolled and draft.seen_at < draft.pressed_at
+        if not is_unanswered or now - draft.pressed_at < _OVERDUE_AFTER or self.note == _NO_PICTURE:
+            return False
+        self.note = _NO_PICTURE
+        return True
 
     def _fire(self, trigger: Trigger) -> bool:
         """Follow a transition, if the state has one for this trigger. Nothing else changes the state."""
