@@ -13,6 +13,7 @@ from tests.coach.games import SOLO, TABLES, decisions, played
 from tests.rules.positions import many, play, sheet, start
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setup", [SOLO, *TABLES])
 def test_hints_are_legal_distinct_and_in_order(setup):
     for game, made in list(decisions(played("medium", setup=setup).record))[::4]:
@@ -27,6 +28,7 @@ def test_hints_are_legal_distinct_and_in_order(setup):
                 after = after.play(move)
 
 
+@pytest.mark.slow
 def test_every_kind_of_move_is_hinted():
     moves = [
         hint.move
@@ -38,6 +40,7 @@ def test_every_kind_of_move_is_hinted():
     assert any(move.joker for move in moves)
 
 
+@pytest.mark.slow
 def test_no_hint_without_a_move():
     assert hints(Game.start(SOLO), 1) == ()
     assert hints(played("hard").record.game(), 1) == ()
@@ -54,6 +57,7 @@ def test_count_is_filled_with_one_turquoise_row_for_a_die(count):
     assert len(in_turquoise) == len(set(in_turquoise))
 
 
+@pytest.mark.slow
 def test_a_reroll_is_worth_the_mean_over_throws():
     rng, gaps = Random(1), []
     for game, _ in decisions(played("hard").record):
@@ -66,6 +70,7 @@ def test_a_reroll_is_worth_the_mean_over_throws():
     assert abs(fmean(gaps)) < 3
 
 
+@pytest.mark.slow
 def test_weighing_never_throws(monkeypatch):
     states, real, kinds = list(decisions(played("hard").record)), Game.play, set()
     monkeypatch.setattr(Game, "play", lambda game, event: kinds.add(type(event)) or real(game, event))
@@ -88,6 +93,7 @@ def test_a_difference_within_the_margin_is_close():
     assert not Hint(move, 400, -MARGIN - 0.1).close
 
 
+@pytest.mark.slow
 def test_threads_get_the_same_hints():
     states = [game for game, _ in decisions(played("medium").record)][:24]
     with ThreadPoolExecutor(4) as pool:

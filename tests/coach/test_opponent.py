@@ -12,12 +12,14 @@ from companion.rules import Game, parse_record
 from tests.coach.games import SOLO, TABLES, decisions, played
 
 
+@pytest.mark.slow
 def test_the_levels_differ_in_strength():
     means = [fmean(played(level, n).totals[0] for n in range(1, 9)) for level in ("random", *LEVELS)]
     assert means[0] + 60 < means[1] < means[2] - 50 < means[3] - 120
     assert means[3] > 430
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setup", TABLES)
 def test_it_plays_every_seat_and_house_rule_well(setup):
     game = played("hard", setup=setup)
@@ -41,6 +43,7 @@ def test_it_refuses_what_it_cannot_do():
         choose(Game.start(SOLO), 1, "hard", Random(0))
 
 
+@pytest.mark.slow
 def test_last_turns_are_played_almost_exactly():
     found = [last_turn_loss(played(level, n).record, 1) for level in ("medium", "hard") for n in range(1, 5)]
     losses = [loss for loss in found if loss is not None]
@@ -49,6 +52,7 @@ def test_last_turns_are_played_almost_exactly():
     assert fmean(losses) < 1
 
 
+@pytest.mark.slow
 def test_moves_left_out_of_the_search_are_never_needed():
     def kept(game, seat):
         return [move for move in game.legal_moves(seat) if not is_outdone(game, move)]

@@ -60,6 +60,7 @@ def test_every_mistake_has_reasons_that_its_two_runs_show():
     assert len({mistake.why for mistake in mistakes}) > 0.8 * len(mistakes) > 30
 
 
+@pytest.mark.slow
 def test_the_best_hint_is_set_against_the_second_and_the_others_against_the_best():
     for game, _made in list(decisions(played("medium").record))[::5]:
         best, *others = hints(game, 1)

@@ -12,6 +12,7 @@ from tests.coach.games import SOLO, TABLES, played, reviewed
 OPENING = "clever-cubed 1\nplayer A\nthrow white=1 yellow=1 turquoise=2 blue=5 brown=3 pink=6\n"
 
 
+@pytest.mark.slow
 def test_luck_and_choice_lead_from_the_forecast_to_the_result():
     record = played("easy").record
     result = reviewed("easy")
@@ -35,6 +36,7 @@ def test_mistakes_are_the_players_moves_beside_legal_better_ones():
         assert mistake.lost > MARGIN
 
 
+@pytest.mark.slow
 def test_the_coachs_own_game_is_all_luck():
     result = reviewed("hard")
     assert (result.mistakes, result.choice, result.accuracy) == ((), 0, 100)
@@ -94,6 +96,7 @@ def test_another_try_is_judged_on_the_reviews_scale():
         assert (same.lost, same.better, best.gained) == (mistake.lost, mistake.better, mistake.lost)
 
 
+@pytest.mark.slow
 def test_weak_play_is_not_put_down_to_luck():
     def like_bonuses(game, seat, rng):
         """A style that the net has never seen, and whose sheets it underrates."""
@@ -130,6 +133,7 @@ def test_a_game_with_no_events():
     assert (result.accuracy, result.decisions) == (100, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setup", TABLES)
 def test_each_seat_is_reviewed_alone_wherever_the_record_stops(setup):
     record = played("easy", setup=setup).record

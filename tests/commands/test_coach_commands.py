@@ -33,6 +33,7 @@ def saved(tmp_path, record):
     return str(tmp_path / "game.txt")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("player", "least", "most"), [("coach", 370, 600), ("random", 20, 100)])
 def test_simulate_reports_the_games_that_it_writes(capsys, tmp_path, player, least, most):
     folder = tmp_path / "new" / "games"
@@ -45,6 +46,7 @@ def test_simulate_reports_the_games_that_it_writes(capsys, tmp_path, player, lea
     assert least < result["mean"] < most
 
 
+@pytest.mark.slow
 def test_the_seed_settles_the_games(capsys):
     means = [answer(capsys, "simulate", "--player", "random", "--seed", seed)["mean"] for seed in (1, 1, -1)]
     assert means[0] == means[1] != means[2]
@@ -95,6 +97,7 @@ def test_bad_input_gets_one_line(capsys, tmp_path, monkeypatch, words, cause):
     assert cause in err
 
 
+@pytest.mark.slow
 def test_review_as_json_covers_every_seat(capsys, tmp_path):
     record = played("easy", setup=TABLES[1]).record
     result = answer(capsys, "review", saved(tmp_path, record))
@@ -117,6 +120,7 @@ def test_review_as_json_covers_every_seat(capsys, tmp_path):
         assert {"event", "round", "made", "better", "lost"} < player["mistakes"][0].keys()
 
 
+@pytest.mark.slow
 def test_review_in_words(capsys, tmp_path):
     record = replace(played("easy").record, setup=Setup(("[b]Zoë'骰",)))
     assert main(["review", saved(tmp_path, record)]) == 0

@@ -13,6 +13,7 @@ from tests.ui.looks import flaws
 SIZES = [(800, 480), (1024, 600), (1280, 720), (1024, 768), (360, 640), (390, 844), (844, 390)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_nothing_in_the_gallery_is_clipped_overlapping_or_faint(tmp_path, language):
     found, names = set(), []

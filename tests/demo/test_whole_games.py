@@ -47,6 +47,7 @@ def play_typed(hand, app, on_move=lambda: None):
             hand.tap(key)
 
 
+@pytest.mark.slow
 def test_a_whole_game_by_pictures_pin_and_touch(touchscreen, app):
     from companion.demo.autoplay import Autoplay
 
@@ -57,6 +58,7 @@ def test_a_whole_game_by_pictures_pin_and_touch(touchscreen, app):
     assert (autoplay.misread, autoplay.asked <= 1, autoplay.presses > 24) == (0, True, True)
 
 
+@pytest.mark.slow
 def test_a_whole_game_by_manual_entry_alone(hand, app):
     hand.tap("new-game")
     hand.tap("start")
@@ -94,6 +96,7 @@ def command(*words):
     return subprocess.run(words, env=headless, capture_output=True, text=True, timeout=900)
 
 
+@pytest.mark.slow
 def test_the_demo_prints_the_sheets_of_the_game_that_it_stored(tmp_path):
     done = command("demo", "--seed", 5, "--data", tmp_path, "--screenshot", tmp_path / "end.png")
     assert (done.returncode, done.stderr) == (0, "")
@@ -102,6 +105,7 @@ def test_the_demo_prints_the_sheets_of_the_game_that_it_stored(tmp_path):
     assert Image.open(tmp_path / "end.png").size == (800, 480)
 
 
+@pytest.mark.slow
 def test_the_gallery_saves_pictures_of_the_size_asked_for(tmp_path):
     done = command("gallery", tmp_path / "new", "--size", "1024x600", "--language", "de")
     assert (done.returncode, done.stderr) == (0, "")
@@ -110,6 +114,7 @@ def test_the_gallery_saves_pictures_of_the_size_asked_for(tmp_path):
     assert len({picture.tobytes() for picture in pictures}) == len(pictures) >= 15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

@@ -22,6 +22,7 @@ def values(key):
     return " ".join(re.findall(rf"^{key}=(.*)$", UNIT, re.MULTILINE)).split()
 
 
+@pytest.mark.slow
 @needs("shellcheck")
 def test_the_scripts_pass_shellcheck():
     assert run(

@@ -55,6 +55,7 @@ def test_mismatched_packages_call_for_an_upgrade(machine):
     assert all(words in result.stderr for words in ("undefined symbol", "apt full-upgrade", "reboot"))
 
 
+@pytest.mark.slow
 def test_upgrades_keep_one_old_version_and_nothing_touches_the_games(machine):
     installed(machine)
     machine.write(GAME, "precious")
@@ -69,6 +70,7 @@ def test_upgrades_keep_one_old_version_and_nothing_touches_the_games(machine):
     assert left == {GAME: b"precious"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("step", ["apt-get install", "pip install", "import cv2", "simulate", "first screen"])
 def test_a_failed_upgrade_leaves_the_old_version_in_use(machine, step):
     installed(machine)
@@ -81,6 +83,7 @@ def test_a_failed_upgrade_leaves_the_old_version_in_use(machine, step):
     assert result.asked.count("systemctl restart") == (2 if step == "first screen" else 0)
 
 
+@pytest.mark.slow
 def test_without_a_screen_the_new_version_stays_and_the_installer_says_so(machine):
     for version in ("first", "second"):
         (machine.checkout / "deploy/clever-companion.service").write_text(version)

@@ -129,6 +129,7 @@ def test_networks_are_listed_once_each_and_the_strongest_first(address, bus, rad
     ]
 
 
+@pytest.mark.slow
 def test_joining_remembers_the_password_and_a_wrong_one_spoils_nothing(network, bus):
     joined = Status("192.0.2.7", "Home", has_wifi=True)
     assert fault_of(network.join, HOME, "wrong horse") is NetworkFault.WRONG_PASSWORD

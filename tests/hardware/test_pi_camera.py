@@ -103,6 +103,7 @@ def test_frames_are_out_of_step_with_the_mains_and_hold_the_longest_exposure(mod
         assert (module.sensor.exposure < module.sensor.frame_time, module.sensor.gain) == (True, 16)
 
 
+@pytest.mark.slow
 def test_exposure_and_white_balance_stay_locked_until_metered(module):
     with opened() as camera:
         module.sensor.light, module.sensor.warmth = 2, 1.5
@@ -113,6 +114,7 @@ def test_exposure_and_white_balance_stay_locked_until_metered(module):
         assert middle(camera.capture()) == pytest.approx([GREY] * 3, abs=2)
 
 
+@pytest.mark.slow
 def test_a_lamp_going_on_and_off_is_metered_by_the_feed(module):
     with Watched(PiCamera()) as watched:
         watched.await_frames()
@@ -125,6 +127,7 @@ def test_a_lamp_going_on_and_off_is_metered_by_the_feed(module):
     assert watched.faults == []
 
 
+@pytest.mark.slow
 def test_the_lens_focuses_once_and_its_position_survives_a_restart(module, tmp_path):
     for _ in range(2):
         with opened(make_camera(Settings(camera="pi"), tmp_path)) as camera:
@@ -132,6 +135,7 @@ def test_the_lens_focuses_once_and_its_position_survives_a_restart(module, tmp_p
             assert (module.sensor.lens, module.sensor.focus_mode.real, module.sensor.scans) == (3.4, 0, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stored", ['{"version": 2, "dioptres": 9.0}', "\0\0", '{"dioptres": "near"}', "[]"])
 def test_an_unusable_lens_file_means_focusing_and_a_newer_one_is_left(module, tmp_path, stored):
     (tmp_path / "lens.json").write_text(stored)
@@ -140,6 +144,7 @@ def test_an_unusable_lens_file_means_focusing_and_a_newer_one_is_left(module, tm
     assert ((tmp_path / "lens.json").read_text() == stored) == ('"version": 2' in stored)
 
 
+@pytest.mark.slow
 def test_a_failed_focus_is_not_stored_and_setting_up_the_tray_focuses_again(module):
     module.sensor.sharp_at, stored = None, []
     with Watched(PiCamera(on_focus=stored.append)) as watched:
@@ -188,6 +193,7 @@ def test_mismatched_packages_call_for_an_upgrade_and_not_for_the_installer(monke
     assert "installer" in what_to_do(CameraError(CameraFault.NO_DRIVER, "No module named 'picamera2'"))
 
 
+@pytest.mark.slow
 def test_a_loose_cable_is_named_and_does_not_hang_closing(module):
     with opened(timeout=0.5) as camera:
         module.loose = True
@@ -195,6 +201,7 @@ def test_a_loose_cable_is_named_and_does_not_hang_closing(module):
     assert not module.held
 
 
+@pytest.mark.slow
 def test_the_feed_rides_out_busy_hung_and_unplugged(module):
     module.held = True
     with Watched(PiCamera(timeout=0.5)) as watched:

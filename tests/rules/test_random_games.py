@@ -56,6 +56,7 @@ def test_a_game_ends_and_until_then_awaits_either_a_throw_or_a_move(games):
             assert len(set(game.legal_moves())) == len(game.legal_moves())
 
 
+@pytest.mark.slow
 def test_a_record_replays_to_the_same_states(games):
     for record, states in games:
         read = parse_record(str(record).encode())
@@ -63,6 +64,7 @@ def test_a_record_replays_to_the_same_states(games):
         assert list(read.states()) == states
 
 
+@pytest.mark.slow
 def test_undoing_events_restores_the_state(games):
     for record, states in games:
         for count in Random(0).sample(range(len(states)), 3):

@@ -103,6 +103,7 @@ def test_a_mistake_is_named_with_its_line(text, line, cause):
     assert cause in refused.value.cause
 
 
+@pytest.mark.slow
 def test_no_garbled_record_raises_anything_else():
     rng, refused = Random(0), 0
     for _ in range(1500):

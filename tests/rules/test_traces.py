@@ -18,6 +18,7 @@ def unordered(line):
     return {**state, "throw": sorted(state["throw"]), "legal": sorted(state["legal"])}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", GAMES, ids=lambda path: path.stem)
 def test_every_state_agrees_with_the_trace(path, capsys):
     assert main(["replay", str(path), "--trace"]) == 0

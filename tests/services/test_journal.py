@@ -82,6 +82,7 @@ def test_a_taken_pin_and_a_stuck_button_are_logged(log, monkeypatch):
     assert [line[: len(start)] for line, start in zip(log.messages, starts, strict=True)] == list(starts)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("to_journal", [False, True])
 def test_the_start_tells_versions_devices_and_mistakes(tmp_path, to_journal):
     (tmp_path / "settings.toml").write_text('camera = "gone.jpg"\nrotation = 45\n')

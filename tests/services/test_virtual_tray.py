@@ -10,6 +10,7 @@ from vision.reading import COLOURS
 from vision.watcher import Watcher
 
 
+@pytest.mark.slow
 def test_every_throw_is_read_right_and_sure():
     tray, rng = VirtualTray(7, 0), random.Random(7)
     watcher = Watcher(Reader(tray.profile()))

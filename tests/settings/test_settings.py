@@ -152,6 +152,7 @@ PIECES = [key.name for key in KEYS] + [
 ]
 
 
+@pytest.mark.slow
 @trials(derandomize=True, deadline=None, max_examples=150, database=None)
 @given(st.binary() | st.lists(st.sampled_from(PIECES) | st.text(max_size=2)).map("".join))
 def test_whatever_the_file_holds_it_loads_and_saving_mends_it(tmp_path_factory, content):

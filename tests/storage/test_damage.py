@@ -60,6 +60,7 @@ def test_a_damaged_file_is_set_aside_and_the_backup_restored(tmp_path, opened, h
     assert check_storage(tmp_path)[0]
 
 
+@pytest.mark.slow
 def test_no_wiped_page_of_either_file_loses_a_game(tmp_path, opened):
     records = [game("a"), game("b", ("Ann", "Bo", "Cy", "Di")), game("c", events=20)]
     store(tmp_path / "sound", *records)
@@ -252,6 +253,7 @@ def test_the_check_names_a_bad_backup(tmp_path, how):
     assert detail.startswith(f"{tmp_path / BACKUP} is damaged")
 
 
+@pytest.mark.slow
 def test_without_a_backup_a_wiped_page_costs_only_the_games_on_it(tmp_path, opened):
     records = {name: game(name, ("Ann", "Bo", "Cy", "Di")) for name in "abc"}  # each overflows its page
     store(tmp_path / "sound", *records.values())

@@ -60,6 +60,7 @@ assert GameStore(data).load("a") == game("a", events=6)
 """)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("power_cut", [False, True])
 @pytest.mark.parametrize(
     ("spoil", "mend", "trouble"),

@@ -157,6 +157,7 @@ def test_the_backup_follows_by_itself_but_not_on_opening(tmp_path, opened, monke
         time.sleep(0.01)
 
 
+@pytest.mark.slow
 def test_resuming_saving_and_paging_do_no_more_work_with_many_games(tmp_path, monkeypatch):
     """Counts SQLite's instructions, which unlike time don't depend on the machine."""
     steps, connect = [], database.Database.__init__
@@ -206,6 +207,7 @@ for count, state in enumerate(whole.states()):
 """
 
 
+@pytest.mark.slow
 def test_a_kill_loses_no_move_that_was_saved(tmp_path, opened):
     rng = Random(0)
     for attempt in range(6):

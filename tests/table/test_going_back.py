@@ -99,6 +99,7 @@ def test_a_die_that_now_stays_in_hand_keeps_its_number():
     assert lines(plan.after)[-1] == "throw yellow=2 brown=1 white=5"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [1, 2, 4])
 def test_any_correction_gives_a_legal_game_and_accounts_for_every_choice(players):
     rng = Random(players)

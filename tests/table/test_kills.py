@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 def test_200_kills_lose_no_move_that_was_shown_and_damage_nothing(tmp_path):
     command = [sys.executable, "-m", "tests.table.kill_again_and_again", str(tmp_path), "200"]

@@ -76,6 +76,7 @@ def test_the_compiled_file_says_what_the_catalogue_says(language):
             assert spoken.gettext(message.id) == message.string
 
 
+@pytest.mark.slow
 @each_language
 def test_no_english_shows_in_the_gallery(tmp_path, language):
     """Every word on a screen comes from a translation, so a text that was never marked is found too."""
@@ -139,6 +140,7 @@ def test_merging_keeps_translations_drops_old_texts_and_lists_the_rest(tmp_path)
     assert "Gone" not in new
 
 
+@pytest.mark.slow
 def test_the_command_starts_a_language_and_fails_until_it_is_complete(tmp_path, monkeypatch, capsys):
     path = tmp_path / "new" / "companion.po"
     complete = po_path("de").read_bytes()

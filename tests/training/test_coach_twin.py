@@ -45,6 +45,7 @@ def check_inputs_and_values(mirror, game, seat, rng):
         assert expected == pytest.approx(values([seen])[0], abs=0.02), move
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setup", "games"), [(SOLO, 36), (TABLES[0], 18), *((table, 4) for table in TABLES[1:])]
 )
@@ -69,6 +70,7 @@ def test_the_twin_equals_the_engine_and_the_coach(twin, setup, games):
     assert lost or setup != SOLO  # the games got as far as bonuses with nowhere to go
 
 
+@pytest.mark.slow
 def test_the_twin_equals_the_engine_on_sheets_that_fill_up(twin):
     """Loaded dice reach the ends of areas and bars."""
     rng, full_bars = Random(2), 0
@@ -88,12 +90,14 @@ def test_the_twin_equals_the_engine_on_sheets_that_fill_up(twin):
     assert full_bars
 
 
+@pytest.mark.slow
 def test_the_twins_own_dice_give_the_forecast_score(twin):
     twin.load(net.WEIGHTS)
     totals = Mirror(twin, SOLO, 1).roll_out(300, 1)
     assert totals.mean() == pytest.approx(values([position(Game.start(SOLO), 1)])[0], abs=20)
 
 
+@pytest.mark.slow
 def test_training_learns_and_ends_the_same_after_a_break(twin, tmp_path):
     whole, broken = tmp_path / "whole", tmp_path / "broken"
     whole.mkdir()
@@ -116,6 +120,7 @@ def test_training_learns_and_ends_the_same_after_a_break(twin, tmp_path):
         run.train(twin, whole, 2000, 4)
 
 
+@pytest.mark.slow
 def test_a_short_run_learns_in_every_stretch(twin, tmp_path):
     with patch.object(twin, "self_play", wraps=twin.self_play) as played:
         run.train(twin, tmp_path, 1100, 3)

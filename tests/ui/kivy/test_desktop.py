@@ -65,6 +65,7 @@ def xdotool(desktop, *words):
     return subprocess.run(["xdotool", *words], env=desktop, capture_output=True, text=True).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "size"),
     [([], ("800", "480")), (["--size", "640x900"], ("640", "480"))],
@@ -89,6 +90,7 @@ def test_the_window_fits_on_the_screen_and_the_first_start_is_in_it(desktop, tmp
         eventually(skip, 60)
 
 
+@pytest.mark.slow
 def test_a_touch_counts_once_and_in_its_place_at_each_rotation(desktop, tmp_path):
     command = [sys.executable, "-c", TOUCH_AT_EACH_ROTATION, tmp_path]
     touches = json.loads(subprocess.check_output(command, env=desktop, timeout=120))

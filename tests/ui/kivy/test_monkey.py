@@ -2,10 +2,16 @@ from collections import Counter
 from contextlib import closing
 from random import Random
 
+import pytest
+
 from companion.app import App
 from companion.coach.chance import fair_throw
 from companion.demo.taps import keys_for, keys_for_retyping
+from companion.rules import Setup
 from companion.services.virtual_tray import VirtualTray
+from companion.storage import metadata
+from companion.table.changes import TakeUp
+from companion.table.role import BOX
 from companion.viewers import admit_phones, new_viewer
 from hardware.network import Network
 
@@ -66,6 +72,9 @@ def carry_on(rng, hand, app, viewer, events):
     for _ in range(events):
         if not table.timeline or table.timeline.game.over:
             tap(*["menu"] * bool(table.timeline), "new-game", "start")
+        if not table.people:  # the monkey has seated computers alone, and they have played to the end
+            table.submit(BOX, TakeUp(metadata.new_record(Setup(("A", "B")))))
+            app.loop.settle()
         before = table.playing
         if before.game.awaited:
             type_a_throw(before)
@@ -76,6 +85,7 @@ def carry_on(rng, hand, app, viewer, events):
         assert table.playing is not before
 
 
+@pytest.mark.slow
 def test_20000_random_taps_and_presses_neither_crash_nor_get_stuck(touchscreen, tmp_path, monkeypatch):
     from companion.demo.hand import Hand
 

@@ -79,6 +79,7 @@ def test_a_held_space_bar_is_one_press(hand, stage, monkeypatch):
     assert len(presses) == 2
 
 
+@pytest.mark.slow
 def test_a_full_atlas_is_emptied_and_the_picture_stays_right(hand, stage):
     before = hand.screen.picture()
     stage.tap("menu", "new-game", "name:1")

@@ -93,6 +93,7 @@ def test_someone_who_only_plays_solo_has_no_rivals(stage):
     assert "No game with other people" in shown(stage)
 
 
+@pytest.mark.slow
 def test_progress_reviews_each_recent_game_once_and_again_if_it_changes(
     stage, remembered_reviews, monkeypatch
 ):

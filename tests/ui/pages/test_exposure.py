@@ -85,12 +85,14 @@ def read(stage, sensor, shot):
     return lookout.sight.picture
 
 
+@pytest.mark.slow
 def test_automatic_exposure_alone_burns_the_dice_out_on_dark_felt():
     for floor, burnt in (("black", True), ("dark green", True), ("grey", False)):
         scene = shots(floor)[1].picture
         assert clips(optics.develop(scene, optics.automatic_brightness(scene))) == burnt
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("light", LIGHTS)
 @pytest.mark.parametrize("floor", FLOORS)
 @pytest.mark.parametrize("rig", ["module", "webcam"], indirect=True)
@@ -108,6 +110,7 @@ def test_each_floor_sets_up_and_reads_after_a_restart_in_other_light(stage, rig,
     assert exposure.correction(picture, aim.dice_in(picture)) == pytest.approx(1, abs=0.12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rig", ["module", "webcam"], indirect=True)
 def test_a_change_of_light_and_an_abandoned_set_up_both_end_at_the_stored_exposure(stage, rig):
     sensor, camera, pictures = rig[0], rig[1](), deque(maxlen=1)
@@ -131,6 +134,7 @@ def test_a_change_of_light_and_an_abandoned_set_up_both_end_at_the_stored_exposu
     await_level(lambda ratio: abs(ratio - 1) < 0.04)
 
 
+@pytest.mark.slow
 def test_a_webcam_whose_exposure_cannot_be_set_is_named_and_not_the_lamp(stage, tmp_path):
     plug_in(tmp_path, 0)
     driver = Driver(lacks=[cv2.CAP_PROP_AUTO_EXPOSURE])
@@ -142,6 +146,7 @@ def test_a_webcam_whose_exposure_cannot_be_set_is_named_and_not_the_lamp(stage, 
     await_text(stage, "Empty the tray")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rig", ["module"], indirect=True)
 def test_a_bright_lamps_flicker_is_named_and_ends_when_it_is_moved_away(stage, rig):
     sensor, camera = rig

@@ -84,6 +84,7 @@ def test_a_tap_that_is_not_allowed_says_why(stage, taps, reason):
     assert played(stage) == [FIRST_THROW]
 
 
+@pytest.mark.slow
 def test_every_field_and_die_answers_a_tap_in_any_situation(stage):
     for moment in (
         lambda game: game.awaited and game.round > 3,

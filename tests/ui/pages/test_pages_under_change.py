@@ -10,6 +10,7 @@ from tests.ui.reading import keys, phone
 PAGES = (routes.Games(), routes.Bests(), routes.Fairness(), routes.Rules())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [(1,), ()], ids=["player", "watcher"])
 def test_no_tap_crashes_while_games_come_and_go(stage, seats):
     rng, other, table = Random(1), phone(stage, *seats), stage.app.table

@@ -66,6 +66,7 @@ def test_the_code_on_the_real_window_holds_the_join_address(stage, touchscreen, 
     assert codes(touchscreen) == set()
 
 
+@pytest.mark.slow
 def test_wifi_is_joined_by_touch_and_a_wrong_password_is_asked_for_again(stage, phones):
     stage.tap("wifi", f"wifi:{b'Gone'.hex()}")
     assert "out of reach" in shown(stage)
@@ -79,6 +80,7 @@ def test_wifi_is_joined_by_touch_and_a_wrong_password_is_asked_for_again(stage, 
     assert phones.address.startswith("http://192.0.2.7:")
 
 
+@pytest.mark.slow
 def test_a_wrong_password_that_is_reported_as_not_found_is_asked_for_again(stage, phones):
     stage.tap("wifi", f"wifi:{b'Mixed'.hex()}")
     stage.viewer.type("right horses")
@@ -88,6 +90,7 @@ def test_a_wrong_password_that_is_reported_as_not_found_is_asked_for_again(stage
     assert "Connected to “Mixed”." in shown(stage)
 
 
+@pytest.mark.slow
 def test_the_list_says_that_an_open_hotspot_stops_the_search_for_networks(stage, phones):
     stage.tap("wifi", "hotspot", "wifi")
     assert ("cannot look for networks" in shown(stage), keys(stage, "scan")) == (True, [])
@@ -95,6 +98,7 @@ def test_the_list_says_that_an_open_hotspot_stops_the_search_for_networks(stage,
     assert ("cannot look for networks" in shown(stage), keys(stage, "scan")) == (False, ["scan"])
 
 
+@pytest.mark.slow
 def test_the_hotspot_has_a_code_of_its_own(stage, phones, touchscreen):
     touchscreen.show(stage.viewer, stage.app.loop, stage.app.settings)
     stage.tap("wifi", "hotspot")
@@ -106,6 +110,7 @@ def test_the_hotspot_has_a_code_of_its_own(stage, phones, touchscreen):
     assert phones.network.status.hotspot is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("at_home", [False, True])
 def test_a_restart_brings_the_hotspot_back_unless_a_wifi_is_joined(stage, phones, address, at_home):  # noqa: F811
     stage.tap("wifi", "hotspot")

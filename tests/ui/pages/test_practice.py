@@ -65,6 +65,7 @@ def test_a_watcher_may_try_a_mistake_see_the_line_and_ask_for_a_hint(stage):
     assert not metadata.hints(stage.app.table.playing.record)
 
 
+@pytest.mark.slow
 def test_the_worst_decisions_of_the_last_games_are_offered_beside_a_running_game(stage):
     for number in range(2):
         store(stage, number)

@@ -51,6 +51,7 @@ def play_by_touch(stage, record):
     assert table.playing.game.over
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setup", [Setup(("A",)), Setup(("A", "B", "C"), 6, "white")])
 def test_our_own_games(stage, setup):
     play_by_touch(stage, played(setup, 1).record)
@@ -58,6 +59,7 @@ def test_our_own_games(stage, setup):
     play_by_touch(stage, random_game(setup, Random(1)))
 
 
+@pytest.mark.slow
 @needs("games")
 @pytest.mark.parametrize("path", sorted((SHARED / "games").glob("*.txt")), ids=lambda path: path.stem)
 def test_the_measuring_games(stage, path):

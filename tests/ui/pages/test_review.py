@@ -36,6 +36,7 @@ def test_the_review_leads_with_accuracy_the_own_average_and_the_next_rank(stage)
     assert str(round(review.forecasts[0].expected)) not in shown(stage)
 
 
+@pytest.mark.slow
 def test_the_page_and_the_command_give_the_same_figures(stage, tmp_path, capsys):
     stage.game(1)
     (tmp_path / "game.txt").write_text(str(stage.app.table.playing.record), encoding="utf-8")
@@ -87,6 +88,7 @@ def test_every_line_can_be_stepped_through_beside_what_was_played(stage, languag
         stage.viewer.key("right")
 
 
+@pytest.mark.slow
 def test_a_game_that_goes_on_after_its_review_is_hinted_for_every_seat(stage):
     stage.game(2)
     phone(stage).tap("review")
@@ -117,6 +119,7 @@ def play_to_the_end(stage):
         stage.submit(Play(game.legal_moves()[0]))
 
 
+@pytest.mark.slow
 def test_a_phone_starts_with_its_own_seat_and_may_see_any(stage):
     stage.game(2)
     other = phone(stage, 2)

@@ -62,6 +62,7 @@ def read_in_trial(stage, tray):
     return thrown, {die.colour: die.value for die in stage.viewer.nav.page.progress.verdict.reading.dice}
 
 
+@pytest.mark.slow
 def test_the_button_alone_sets_up_and_the_trial_throw_is_not_the_games(stage, tray):
     stage.game(1, lambda game: game.awaited)
     stage.tap("menu", "set-up")
@@ -85,6 +86,7 @@ def test_the_button_alone_sets_up_and_the_trial_throw_is_not_the_games(stage, tr
     assert dict(stage.app.table.playing.events[0].dice) == thrown
 
 
+@pytest.mark.slow
 def test_colours_are_named_and_the_side_is_chosen_by_touch(stage, tray):
     stage.tap("set-up")
     show_the_dice(stage, tray, lambda: stage.tap("next"))
@@ -100,6 +102,7 @@ def test_colours_are_named_and_the_side_is_chosen_by_touch(stage, tray):
     assert Profile.load(stage.app.data / "profile.json").platter_side == "right"
 
 
+@pytest.mark.slow
 def test_a_flaw_holds_a_step_back_and_leaving_keeps_the_old_profile(stage, tray):
     stage.app.profile_file.use(old := tray.profile())
     stage.tap("set-up")
@@ -180,6 +183,7 @@ def test_an_unplugged_camera_is_named_and_the_step_goes_on_when_it_is_back(stage
     until(stage, "The tray is empty")
 
 
+@pytest.mark.slow
 def test_without_a_camera_the_virtual_tray_is_offered_and_practice_changes_nothing(stage):
     stage.tap("set-up")
     assert "No camera is switched on" in shown(stage)

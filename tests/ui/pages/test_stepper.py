@@ -1,3 +1,5 @@
+import pytest
+
 from companion.demo.gallery.afterwards import store
 from companion.rules import Move
 from companion.table.changes import Clear
@@ -40,6 +42,7 @@ def test_rounds_keys_and_a_chosen_sheet(stage):
         assert page.at == at
 
 
+@pytest.mark.slow
 def test_result_and_review_are_one_tap_away_even_when_the_table_is_cleared(stage):
     game = stage.game(2)
     stage.tap("sheets", "seat:2")

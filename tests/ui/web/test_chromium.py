@@ -44,6 +44,7 @@ def new_phone(party, chromium):
     assert [error for tab in tabs for error in tab.errors] == []
 
 
+@pytest.mark.slow
 def test_a_whole_game_on_two_phones_and_the_touchscreen(party, new_phone, touchscreen, capsys):
     from companion.demo.hand import Hand
 
@@ -90,6 +91,7 @@ def test_a_whole_game_on_two_phones_and_the_touchscreen(party, new_phone, touchs
         assert total in touchscreen.viewer.scene().texts
 
 
+@pytest.mark.slow
 def test_the_page_is_small_loads_from_the_table_alone_and_keeps_names_as_text(party, new_phone):
     tab = new_phone()
     tab.tap("new-game", "add-player")
@@ -106,6 +108,7 @@ def test_the_page_is_small_loads_from_the_table_alone_and_keeps_names_as_text(pa
     assert sum(len(request.response().body()) for request in tab.requests) < 150_000
 
 
+@pytest.mark.slow
 def test_it_looks_as_kivy_draws_it(party, new_phone, touchscreen):
     party.stage.game(3, lambda game: game.round == 3 and game.awaited and game.active == 1)
     party.stage.see(thrown(party.game.awaited))
@@ -126,6 +129,7 @@ def test_it_looks_as_kivy_draws_it(party, new_phone, touchscreen):
     assert difference() > 4
 
 
+@pytest.mark.slow
 def test_a_finger_previews_slides_and_snaps_and_the_page_turns(party, new_phone):
     party.stage.game(3, passives_pick)
     tab = new_phone((390, 844), density=3)
@@ -151,6 +155,7 @@ def test_a_finger_previews_slides_and_snaps_and_the_page_turns(party, new_phone)
     party.until(lambda: "Change seat" in tab.text)
 
 
+@pytest.mark.slow
 def test_the_page_says_why_it_is_down_and_comes_back_by_itself(party, new_phone):
     party.stage.game(3, passives_pick)
     tab = new_phone()
@@ -173,6 +178,7 @@ def test_the_page_says_why_it_is_down_and_comes_back_by_itself(party, new_phone)
     party.until(lambda: "Scan the table's code again" in tab.excuse)
 
 
+@pytest.mark.slow
 def test_a_line_that_died_in_silence_is_replaced_on_waking(party, new_phone):
     party.stage.game(3, passives_pick)
     tab = new_phone()
@@ -198,6 +204,7 @@ def test_the_language_is_the_browsers_until_the_player_chooses(party, new_phone)
     assert tab.page.get_attribute("html", "lang") == "en"
 
 
+@pytest.mark.slow
 def test_the_browsers_back_closes_one_page_at_a_time_and_the_apps_own_leaves_no_entry(party, new_phone):
     party.stage.game(3, passives_pick)
     tab = new_phone()
@@ -210,6 +217,7 @@ def test_the_browsers_back_closes_one_page_at_a_time_and_the_apps_own_leaves_no_
     assert tab.page.url == party.phones.address
 
 
+@pytest.mark.slow
 def test_the_page_plays_its_tunes_and_remembers_that_they_are_off(party, new_phone):
     party.stage.game(3, passives_pick)
     tab = new_phone()
@@ -232,6 +240,7 @@ def test_the_page_plays_its_tunes_and_remembers_that_they_are_off(party, new_pho
     assert "Sounds are off" in tab.text
 
 
+@pytest.mark.slow
 def test_without_a_websocket_the_page_says_so_and_plays_on_by_plain_requests(party, chromium):
     party.stage.game(3, passives_pick)
     with chromium.new_context(has_touch=True) as context:

@@ -31,6 +31,7 @@ def listens(port):
         return probe.connect_ex((LOOPBACK, port)) == 0
 
 
+@pytest.mark.slow
 def test_while_phones_are_off_no_socket_is_bound_and_no_server_imported(tmp_path):
     script = """
 import sys

@@ -47,6 +47,7 @@ def scanned(rows):
     return cv2.QRCodeDetectorAruco().detectAndDecode(picture.repeat(8, 0).repeat(8, 1))[0]
 
 
+@pytest.mark.slow
 def test_a_game_starts_from_a_phone_and_outlasts_a_kill(tmp_path):
     with serving(tmp_path, "--port", "0") as (process, address):
         assert scanned([process.stdout.readline() for _ in range(_QR_ROWS)]) == address
