@@ -79,7 +79,7 @@ def _moving(stage: Stage) -> Iterator[str]:
     stage.game(1, lambda game: game.round > 2 and game.player(1).matches)
     yield "match"
     stage.game(
-        1, lambda game: game.round > 4 and game.player(1).step == "extras" and not game.player(1).choices
+        1, lambda game: game.round == 5 and game.player(1).step == "extras" and not game.player(1).choices
     )
     yield "extra-die"
     stage.tap(*_die_and_field(stage)[:1])
