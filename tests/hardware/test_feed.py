@@ -68,7 +68,7 @@ def test_a_camera_stuck_in_its_driver_is_named_and_blocks_neither_stop_nor_start
     assert watched.faults == [CameraFault.HUNG, None]
 
 
-def test_the_usual_patience_names_a_hung_camera_within_three_seconds():
+def test_the_usual_timeout_names_a_hung_camera_within_three_seconds():
     assert 2 * Pace().frame + Pace().timeout * (1 + 1 / 8) < 3
 
 

@@ -77,12 +77,12 @@ def read(stage, sensor, shot):
     """Put a throw before the camera, and return the picture in which it is read right and sure."""
 
     def is_read():
-        reading = lookout.sight and lookout.sight.reading
+        reading = camera.sight and camera.sight.reading
         return reading and reading.sure and {die.colour: die.value for die in reading.dice} == shot.dice
 
-    lookout, sensor.scene = stage.app.camera, shot.picture
+    camera, sensor.scene = stage.app.camera, shot.picture
     until(stage, is_read)
-    return lookout.sight.picture
+    return camera.sight.picture
 
 
 @pytest.mark.slow
