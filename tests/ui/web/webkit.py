@@ -56,7 +56,8 @@ class Window:
         self.ask("/actions", actions=[{"type": "pointer", "id": "finger", "actions": actions}])
 
     def wait(self):
-        token = self.evaluate('localStorage.getItem("token")')
+        # The driver can report a page as loaded before its scripts have run.
+        token = self.party.until(lambda: self.evaluate('localStorage.getItem("token")'), 60)
         self.party.until(lambda: (sent := self.party.last_frame(token)) and sent == self.evaluate(FRAME), 60)
 
     def middle(self, key):
