@@ -117,11 +117,11 @@ def running(data: Path, games: int) -> None:
         player = Autoplay(app, screen, seed=1)
         for game in range(-1, games):
             if game == 0:  # the first game has loaded the reader and the coach
-                before = megabytes("VmRSS")
+                before = megabytes("RssAnon")  # libraries' pages come and go as the system pleases
             player.start(["Solo"])
             player.play()
             app.loop.settle()
-        print(f"growth over {games} games after a first: {megabytes('VmRSS') - before:.1f} MB")
+        print(f"growth over {games} games after a first: {megabytes('RssAnon') - before:.1f} MB")
         player.start(["Solo"])
         app.camera.start(camera, calibrate(camera.capture().picture))
         app.loop.run_until(lambda: app.throw.status == "ready")

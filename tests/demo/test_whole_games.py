@@ -67,6 +67,7 @@ def test_a_whole_game_by_manual_entry_alone(hand, app):
     assert any(text.startswith(f"{total} points: ") for text in hand.screen.viewer.scene().texts)
 
 
+@pytest.mark.slow
 def test_a_game_against_the_computer_with_a_hint_and_a_review(hand, app):
     viewer = hand.screen.viewer
     for key in ("new-game", "add-computer", "start"):

@@ -127,6 +127,7 @@ def test_a_short_run_learns_in_every_stretch(twin, tmp_path):
     assert [call.args[2].reuse > 0 for call in played.call_args_list] == [True, True]
 
 
+@pytest.mark.slow
 def test_a_newer_or_damaged_checkpoint_is_left_alone(twin, tmp_path):
     checkpoint = tmp_path / "checkpoint.npz"
     np.savez(checkpoint, version=2)

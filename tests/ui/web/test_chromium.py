@@ -195,6 +195,7 @@ def test_a_line_that_died_in_silence_is_replaced_on_waking(party, new_phone):
     assert (party.phones.presence, "Change seat" in tab.text) == ({2: "here"}, True)
 
 
+@pytest.mark.slow
 def test_the_language_is_the_browsers_until_the_player_chooses(party, new_phone):
     tab = new_phone(locale="de-AT")
     assert tab.page.get_attribute("html", "lang") == "de"

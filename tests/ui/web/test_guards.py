@@ -181,6 +181,7 @@ def test_a_full_table_refuses_a_new_phone_but_never_a_player(party, player):
 
 
 @pytest.mark.parametrize("limit", ["CONNECTIONS", "CONNECTIONS_AN_ADDRESS"])
+@pytest.mark.slow
 def test_too_many_connections_are_refused_and_silent_ones_are_closed(party, player, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 8)
     monkeypatch.setattr(limits, "TIMEOUT", 1.0)
@@ -221,6 +222,7 @@ kinds = st.sampled_from(["hello", "size", "preview", "tap", "write", "seen", "pi
 
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(st.fixed_dictionaries({"do": kinds}, optional=fields))
+@pytest.mark.slow
 def test_any_message_is_understood_or_refused(said):
     assert isinstance(parse(json.dumps(HELLO | said)), Message | None)
 
