@@ -89,7 +89,7 @@ class StillTray:
         tray.throw(DICE)
         picture = cv2.resize([tray.capture() for _ in range(8)][-1].picture, (960, 720))
         picture = cv2.copyMakeBorder(picture, 0, 0, 160, 160, cv2.BORDER_REPLICATE)
-        self._pictures = cycle(still_frames(picture, 5))
+        self._pictures = cycle(still_frames(picture, 3))
 
     def open(self) -> None: ...
 
