@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +12,7 @@ import pytest
 
 from hardware.network import Hotspot, Network, NetworkError, NetworkFault, Security, Status, Wifi
 from hardware.network.bus import NM, PROPERTIES, opened
-from tests.hardware.watching import eventually
+from tests.hardware.watching import eventually, running
 
 MOCK = ("/org/freedesktop", "org.freedesktop.DBus.Mock")
 MANAGER = "/org/freedesktop/NetworkManager"
@@ -26,15 +25,6 @@ def python_with_dbusmock():
         if not subprocess.run([python, "-c", "import dbusmock, gi"], capture_output=True).returncode:
             return python
     return None
-
-
-@contextmanager
-def running(*command, **options):
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 @pytest.fixture

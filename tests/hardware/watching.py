@@ -1,6 +1,8 @@
-"""Helps to test what happens on other threads."""
+"""Helps to test what happens on other threads and in other processes."""
 
+import subprocess
 import time
+from contextlib import contextmanager
 
 from hardware.feed import CameraFeed, Pace
 
@@ -12,6 +14,16 @@ def eventually(condition, seconds=20):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.005)
+
+
+@contextmanager
+def running(*command, **options):
+    """A program that runs for the length of the block."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()  # A killed X server leaves its socket behind.
 
 
 class Watched:

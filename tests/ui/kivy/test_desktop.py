@@ -5,12 +5,11 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import contextmanager
 
 import pytest
 
 from companion.settings import FILE_NAME
-from tests.hardware.watching import eventually
+from tests.hardware.watching import eventually, running
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="Xvfb or xdotool is not installed"
@@ -43,15 +42,6 @@ for rotation in (0, 90, 180, 270):
         screen.step(0.02)
 print(json.dumps(touches))
 """
-
-
-@contextmanager
-def running(*command, **options):
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **options) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
 
 
 @pytest.fixture
