@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -67,7 +66,6 @@ class App:
         self.phones: PhoneService | None = None  # see `viewers.admit_phones`
 
         self.camera.on_sight = self.throw.sight_changed
-        self.loop.every(0.1, self._answer_waiting_press)
         self.camera.on_change = self.throw.camera_changed
         self.throw.on_read = self.learning.throw_read
         self.settings.on_change(("camera", "mains_hz"), self.dice.connect)
@@ -101,10 +99,6 @@ class App:
         self.table.close()
         self.worker.close()
         self.store.close()
-
-    def _answer_waiting_press(self) -> None:
-        if self.throw.explain_silence(time.monotonic()):
-            self.loop.changed()
 
     def _connect_button(self) -> None:
         self.button.connect(self.settings.current)

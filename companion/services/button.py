@@ -1,5 +1,6 @@
 """The button by the tray, and the light that answers it."""
 
+import time
 from functools import partial
 from typing import Any
 
@@ -25,6 +26,7 @@ class ButtonAndLight:
         self._signal: Signal | None = None
         self._known_faults: list[GpioError] = []
         loop.each_step.append(self._show_signal)
+        loop.every(0.1, self._answer_waiting_press)
         loop.every(1, self._check_faults)
 
     @property
@@ -42,6 +44,10 @@ class ButtonAndLight:
 
     def _pressed(self) -> None:
         self._table.when_saved(self.on_press)
+
+    def _answer_waiting_press(self) -> None:
+        if self._throw.explain_silence(time.monotonic()):
+            self._loop.changed()
 
     def _show_signal(self) -> None:
         if self.pins and self.pins.led and (signal := self._wanted_signal()) is not self._signal:

@@ -51,6 +51,9 @@ class Change(ABC):
 
     needs_game: ClassVar[bool] = True
     onward: ClassVar[bool] = False  # whether it leaves every event so far in place, and at most adds some
+    takes_up: ClassVar[bool] = False  # whether its maker brings the game to the table
+    retraces: ClassVar[bool] = False  # whether it only goes back or forth along the moves that were made
+    settles_proposal: ClassVar[bool] = False  # otherwise a proposal lapses when the game changes under it
 
     @abstractmethod
     def allowed(self, role: Role, state: TableState) -> bool:

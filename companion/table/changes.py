@@ -20,6 +20,7 @@ class TakeUp(Change):
     record: Record
     replaces: str | None = None
     needs_game = False
+    takes_up = True
 
     def allowed(self, role: Role, state: TableState) -> bool:
         if role.is_box or state.timeline is None or state.timeline.game.over:

@@ -16,6 +16,7 @@ class Undo(Change):
     """A choice is taken back, as planned and shown."""
 
     plan: UndoPlan
+    retraces = True
 
     def allowed(self, role: Role, state: TableState) -> bool:
         plan, timeline = self.plan, state.playing
@@ -38,6 +39,8 @@ class Undo(Change):
 
 class Redo(Change):
     """What was undone last is brought back."""
+
+    retraces = True
 
     def allowed(self, role: Role, state: TableState) -> bool:
         return bool(state.undone) and role.owns(state.undone[-1].before, state.undone[-1].index)
@@ -92,6 +95,7 @@ class Agree(Change):
     """Some of those who were asked agree to a proposal. With the last of them, it is carried out."""
 
     seats: frozenset[int]
+    settles_proposal = True
 
     def allowed(self, role: Role, state: TableState) -> bool:
         asked = state.proposal.asked if state.proposal else frozenset()

@@ -12,7 +12,6 @@ from companion.storage.store import GameStore, NoSuchGame
 from companion.table.bulletin import Bulletin
 from companion.table.change import Change, TableState
 from companion.table.changes import TakeUp
-from companion.table.going_back import Agree, Redo, Undo
 from companion.table.news import News
 from companion.table.role import BOX, Role
 from companion.table.timeline import Timeline
@@ -85,12 +84,12 @@ class Table:
         before, earlier_news = self._latest
         after = change.applied(role, before)
         after = replace(after, timeline=after.timeline and after.timeline.with_forced_moves())
-        if not isinstance(change, Undo | Redo):  # those alone lead to no other game than the one reviewed
+        if not change.retraces:  # that leads to no other game than the one reviewed
             after = _hinted_if_reviewed(before, after)
-        if isinstance(change, TakeUp):
+        if change.takes_up:
             self.taken_up_by = role
         bulletins = [change.bulletin(role, before)]
-        if before.proposal and not isinstance(change, Agree) and not after.is_at(before.playing):
+        if before.proposal and not change.settles_proposal and not after.is_at(before.playing):
             after = replace(after, proposal=None)
             bulletins.append(Bulletin("lapsed", None, "", before.proposal.maker))
         self._unsaved.append((after, change.news(before, after, earlier_news)))
