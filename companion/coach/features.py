@@ -29,6 +29,12 @@ _NO_SPARE: Inputs = (0,) * 13
 _recent = lru_cache(maxsize=512)
 
 
+def forget() -> None:
+    """Drop the inputs that were worked out for recent sheets and dice."""
+    for part in (_yellow, _turquoise, _blue, _brown, _pink, _foxes, _actions, _owed, _hand, _spare):
+        part.cache_clear()
+
+
 class Phase(IntEnum):
     """How far a seat is in a turn. There is none for picking: the coach weighs each pick instead."""
 

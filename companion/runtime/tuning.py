@@ -35,6 +35,11 @@ def collect_garbage_rarely() -> None:
     gc.set_threshold(_COLLECT_AFTER)
 
 
+def collect_garbage() -> None:
+    """This also drops Python's spare tuples, which are strewn over its arenas and keep them all in use."""
+    gc.collect()
+
+
 def trim_heap() -> None:
     """Return freed memory to the system."""
     if glibc := _glibc():

@@ -22,7 +22,7 @@ FORMAT = [
 ]
 FLOATS_A_QUAD = 40
 _TWO, _FOUR = Struct("2f").pack, Struct("4f").pack
-_MOST_FIGURES = 3000
+_MOST_FIGURES = 1500  # several screens of them
 Figure = list[bytes]  # four corners for each quadrilateral
 
 

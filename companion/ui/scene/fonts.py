@@ -32,7 +32,7 @@ def width(text: str, size: float, bold: bool = False) -> float:
     return _ems(text, bold) * size
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=512)
 def pieces(word: str, bold: bool) -> tuple[tuple[str, float], ...]:
     """Split a word into what can be drawn apart, each with its start in ems. Joined scripts stay whole."""
     if not _UNJOINED.fullmatch(word):
@@ -66,7 +66,7 @@ def shorten(text: str, room: float, size: float, bold: bool = False) -> str:
     return text[:kept].rstrip() + "…"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=2048)
 def _ems(text: str, bold: bool) -> float:
     if " " in text and text != " ":
         words = text.split(" ")
