@@ -16,6 +16,7 @@ from vision.pyramid import Edges, Pyramid, along, dot
 # Chances of being a die.
 _WORTH_ANOTHER_VIEW = 0.04  # low, since a first view may be off centre
 _WORTH_KEEPING = 0.25  # after all views. The reader decides what becomes of a doubtful face
+_WORTH_RECOUNTING = 0.5
 # What one view must show to settle a face. This is far stricter than what four views must.
 _CLEAR_NUMBER, _CLEAR_DIE, _CLEAR_FIT = 0.995, 0.98, 0.55
 # Beyond these, a face gets all views before it is called cocked or stacked, or not.
@@ -30,6 +31,13 @@ _STRAIGHT: Edges = (1, 1j)
 _MIRRORED: Edges = (-1, 1j)
 _WIDER, _NARROWER = cmath.rect(1.08, 0.45), cmath.rect(0.93, -0.45)
 _VARIATIONS: list[Edges] = [_STRAIGHT, (_WIDER, _WIDER * 1j), (-_NARROWER, _NARROWER * 1j)]
+# For a number in doubt. They show the pips larger, and less of the sides and neighbours that mislead.
+_CLOSE_UPS: list[Edges] = [
+    ((-1) ** n * cmath.rect(zoom, turn), cmath.rect(zoom, turn) * 1j)
+    for n, (zoom, turn) in enumerate(
+        [(0.92, 0), (0.92, 0.45), (0.92, -0.45), (0.85, 0.22), (0.85, -0.22), (0.85, 0)]
+    )
+]
 
 
 class _View(NamedTuple):
@@ -55,7 +63,8 @@ def read_faces(pyramid: Pyramid, candidates: Sequence[Candidate], upright: Uprig
     ]
     faces = settled + measured_closely(pyramid, doubtful, upright)
     faces = [face for face in faces if face.chance(networks.IS_DIE) > _WORTH_KEEPING]
-    return overlaps.without_sides(overlaps.without_duplicates(faces), upright)
+    faces = overlaps.without_sides(overlaps.without_duplicates(faces), upright)
+    return [_recounted(pyramid, face, upright) if _is_worth_recounting(face) else face for face in faces]
 
 
 def measured_closely(pyramid: Pyramid, faces: list[Face], upright: Upright) -> list[Face]:
@@ -65,6 +74,18 @@ def measured_closely(pyramid: Pyramid, faces: list[Face], upright: Upright) -> l
         unbiased = _with_more_views(pyramid, faces, upright, _VARIATIONS, hint=False)
         faces = [replace(face, lean=other.lean) for face, other in zip(faces, unbiased, strict=True)]
     return _with_pips(pyramid, faces)
+
+
+def _is_worth_recounting(face: Face) -> bool:
+    in_doubt = face.borderline or face.may_be_a_mark or not face.counted
+    return in_doubt and face.chance(networks.IS_DIE) > _WORTH_RECOUNTING
+
+
+def _recounted(pyramid: Pyramid, face: Face, upright: Upright) -> Face:
+    """Add close-ups to a face's views. They show too little of its sides to tell its lean."""
+    [closer] = _with_pips(pyramid, _with_more_views(pyramid, [face], upright, _CLOSE_UPS))
+    large = pyramid.cut(closer.centre, closer.edges, layouts.LARGE_SIDE)
+    return replace(closer, lean=face.lean, pips=layouts.without_glints(closer.pips, large))
 
 
 def _first_view(

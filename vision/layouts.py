@@ -5,14 +5,15 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
+import cv2
 import numpy as np
 
 from vision.networks import Array, sigmoid
 
-SIDE = 24
+SIDE, LARGE_SIDE = 24, 72
 Colour = tuple[float, float, float]  # blue, green and red, from 0 to 1, as the camera encodes them
 
 _CORNERS = [(-1, -1), (-1, 1), (1, -1), (1, 1)]
@@ -40,6 +41,7 @@ _SHARP = 0.02  # the templates' blur, in die edges
 _BLURS = np.array([0.055, 0.07], np.float32)  # at the second, the pips of a 6 run together
 _BASIS = 96  # so many patterns make up 97% of any template, and matching them takes a third of the time
 
+_GLINT = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 7))  # a tenth of an edge: any pip is wider
 _LEAST_FIT = 0.2  # noise and cloth fit some layout about this well
 _ODD_MIDDLE = 1.0  # of the contrast between pips and body
 _LEAST_HUE_PATTERN = 0.1  # as a sum of squares: a grey die's hues are noise, and must not fit well
@@ -153,6 +155,17 @@ def fit(squares: Sequence[Array]) -> list[Pips]:
     pips = best < _INSIDE_PIP
     means = _means(colours, [_darker_body(colours, best), pips, pips & _MIDDLE, pips & ~_MIDDLE])
     return list(map(_describe, fits.tolist(), means, soft.tolist()))
+
+
+def without_glints(pips: Pips, square: Array) -> Pips:
+    """Fit a face of LARGE_SIDE pixels again, without the bright specks that a glossy pip mirrors.
+
+    The new fit counts only if it is better and has the same number, since a faint pip may go with the specks.
+    """
+    opened = cv2.morphologyEx(square, cv2.MORPH_OPEN, _GLINT)
+    [plain] = fit([cv2.resize(opened, (SIDE, SIDE), interpolation=cv2.INTER_AREA)])
+    is_better = plain.best_fit > pips.best_fit and np.argmax(plain.fits) == np.argmax(pips.fits)
+    return replace(pips, fits=plain.fits) if is_better else pips
 
 
 def _explained(patterns: Array, matches: Array) -> Array:
