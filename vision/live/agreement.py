@@ -8,7 +8,7 @@ from functools import cached_property
 
 from vision.live.frame import LiveFrame
 from vision.live.geometry import is_near, place_of
-from vision.live.tracking import Tracker
+from vision.live.tracking import TURN, Tracker
 from vision.reading import Problem, Reading, SeenDie, Trouble
 
 AGREEING = 3  # frames. Two may share a misreading by chance, and each more costs a frame's time
@@ -27,9 +27,9 @@ class Sample:
     def tracker(self) -> Tracker:
         return Tracker(self.frame, self.reading.dice)
 
-    def moved(self, later: LiveFrame) -> list[SeenDie]:
+    def moved(self, later: LiveFrame, turn: float = TURN) -> list[SeenDie]:
         """Return the dice that no longer lie as they did."""
-        return [] if self.frame.shows(later.picture) else self.tracker.moved(later)
+        return [] if self.frame.shows(later.picture) else self.tracker.moved(later, turn)
 
 
 def agreed(samples: Sequence[Sample], by_colour: bool) -> Sample | None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from vision.live.activity import Activity
 from vision.live.agreement import AGREEING, Sample, agreed, compromise, same_dice, with_trouble
 from vision.live.frame import LiveFrame
+from vision.live.tracking import TURN
 from vision.reading import Reading, SeenDie, Trouble
 
 # Times are in seconds, by the frames' clock.
@@ -22,6 +23,7 @@ _LONG_REST = 0.3  # for dice to count as still amid movement, if more of them ma
 _RETRIES = (0.1, 0.2, 0.4, 0.8)
 _RETRY_PASSING = 2.0  # and so often for ever, if the trouble may pass unseen
 _DRIFT = 0.3  # in die edges: dice that the camera has carried further are read afresh
+_TURN_ONCE_SURE = 2 * TURN  # among many frames, noise reaches the usual limit now and then
 
 _PASSING = {Trouble.DARK, Trouble.HAND, Trouble.BLURRED}  # these can pass with next to no movement
 _OF_THE_PICTURE = {*_PASSING, Trouble.CAMERA_MOVED}
@@ -75,7 +77,8 @@ class Settling:
                     self._read(frame)
                 return None
             self._read(before)  # the dice already lay like this one frame ago
-        moved = [die for sample in self._samples[1 - AGREEING :] for die in sample.moved(frame)]
+        latest = self._samples[1 - AGREEING :]
+        moved = [die for sample in latest for die in (*sample.moved(frame), *sample.tracker.spinning)]
         if not self._lie_still(moved, activity):
             self.still, self._samples = False, []
             return None
@@ -137,7 +140,8 @@ class Settled:
             return False
         if self.sample.frame.shows(frame.picture):
             return True
-        moved, slipped_before = self.sample.moved(frame), self._slipped
+        turn = _TURN_ONCE_SURE if self._reading.sure else TURN
+        moved, slipped_before = self.sample.moved(frame, turn), self._slipped
         self._slipped = any(die.sure or activity.in_tray for die in moved)
         if self._slipped:  # in one frame alone, with no movement to be seen, that may be noise
             return not (activity.in_tray or slipped_before) and self._reads_alike(self._query.read(frame))
@@ -170,6 +174,8 @@ class Settled:
     def _reads_alike(self, sample: Sample, dice_changed: bool = False) -> bool:
         # A cocked die that has come to lie flat looks otherwise. One that merely reads so is still cocked.
         telling = _OF_THE_PICTURE | _LASTING if dice_changed else _OF_THE_PICTURE
+        if self._reading.sure and self._query.counted and not dice_changed:
+            telling = telling - {Trouble.HAND}  # a hand that hides and moves no die changes nothing
         if _kinds(sample.reading) & telling != _kinds(self._reading) & telling:
             return False
         return same_dice(sample.reading, Reading(self.sample.tracker.dice), self._query.by_colour)

@@ -26,7 +26,7 @@ _LEAST_MATCH = 0.7  # a correlation. With less, something else is in the die's p
 # A face has changed if a spot differs by this share of the pips' contrast, and by this many times the noise.
 _SPOT_CONTRAST, _SPOT_NOISE = 0.3, 7.0
 
-_TURN = math.radians(3)  # noise alone turns a die by up to half of this
+TURN = math.radians(3)  # noise alone seldom turns a die by half of this
 _SLIP = 0.06  # in die edges, against the tray or the other dice
 _LEAST_SLIP = 1.2  # in pixels: a small die is found no more exactly than a large one
 _TREMBLE = 0.2  # in die edges: what the camera may do where nothing else shows that it was the camera
@@ -132,34 +132,42 @@ class Tracker:
         return any(pose.altered for pose in self._poses.values() if pose)
 
     @property
+    def spinning(self) -> list[SeenDie]:
+        """The altered dice that show a 1. On cloth of their own colour, nothing else shows their turn."""
+        altered = (template.die for template, pose in self._poses.items() if pose and pose.altered)
+        return [die for die in altered if die.value == 1]
+
+    @property
     def drift(self) -> float:
         """How far the dice are from where they were read, in edges."""
         return max((abs(way) / template.die.size for template, way in self._ways().items()), default=0)
 
-    def moved(self, frame: LiveFrame) -> list[SeenDie]:
+    def moved(self, frame: LiveFrame, turn: float = TURN) -> list[SeenDie]:
         """Return the dice that have turned, slid or vanished. The camera's own movement doesn't count."""
         for template, pose in self._poses.items():
             self._poses[template] = template.find(frame, pose or Pose(template.place))
         # Dice that all go the same way lie still. This settles most frames without a look at the tray.
         common = self._common_way()
-        suspects = [each for each in self._poses if not self._is_at(each, Pose(each.place + common), _SLIP)]
+        suspects = [
+            each for each in self._poses if not self._is_at(each, Pose(each.place + common), _SLIP, turn)
+        ]
         if not suspects:
             return []
         camera = camera_motion(frame, self._frame)
         if camera is None:
             slip = _TREMBLE if len(self._poses) == 1 else _SLIP
-            return [each.die for each in suspects if not self._is_at(each, Pose(each.place), slip)]
+            return [each.die for each in suspects if not self._is_at(each, Pose(each.place), slip, turn)]
         moved = []
         for template in suspects:
             expected = Pose(camera(template.place), cmath.phase(camera.turn))
             self._poses[template] = self._poses[template] or template.find(frame, expected)
-            if not self._is_at(template, expected, _SLIP):
+            if not self._is_at(template, expected, _SLIP, turn):
                 moved.append(template.die)
         return moved
 
-    def _is_at(self, template: Template, expected: Pose, slip: float) -> bool:
+    def _is_at(self, template: Template, expected: Pose, slip: float, turn: float) -> bool:
         pose = self._poses[template]
-        if pose is None or abs(pose.turn - expected.turn) > _TURN:
+        if pose is None or abs(pose.turn - expected.turn) > turn:
             return False
         return abs(pose.place - expected.place) <= max(_LEAST_SLIP, slip * template.die.size)
 
