@@ -6,6 +6,7 @@ import pytest
 
 from tests.vision.pictures import EMPTY, NUMBERS, PROFILE, die_in, kinds, noisy, numbers, thrown
 from training.reader import desks
+from vision.layouts import PLACES
 from vision.reader import Reader
 from vision.reading import COLOURS, Trouble
 
@@ -61,3 +62,16 @@ def test_a_one_that_mirrors_a_lamp_in_arcs_is_not_lost(profile):
     for start in (20, 200):
         cv2.ellipse(picture, centre, (radius, radius), 0, start, start + 90, (235, 235, 235), 2, cv2.LINE_AA)
     assert numbers(Reader(profile).read(picture, COLOURS if profile else None)) == NUMBERS
+
+
+@pytest.mark.parametrize("number", PLACES)
+@pytest.mark.parametrize(("body", "glint"), [(90, 8), (150, 12)], ids=["dark die", "large glints"])
+def test_glossy_pips_that_each_mirror_the_lamp_are_sure(number, body, glint):
+    large = cv2.resize(EMPTY, None, fx=4, fy=4)
+    cv2.rectangle(large, (1160, 840), (1400, 1080), (body,) * 3, -1)
+    for across, down in PLACES[number]:
+        x, y = round(1280 + 64 * across), round(960 + 64 * down)
+        cv2.circle(large, (x, y), 22, (25, 25, 25), -1)
+        cv2.circle(large, (x + 4, y - 2), glint, (255, 255, 255), -1)
+    reading = Reader().read(cv2.resize(large, (640, 480), interpolation=cv2.INTER_AREA))
+    assert ([die.value for die in reading.dice], reading.sure) == ([number], True)

@@ -97,6 +97,40 @@ def test_a_die_that_spins_on_the_spot_is_never_sure(profile, awaited, degrees):
     assert rig.rest(picture).reading.sure
 
 
+def test_a_spinning_one_is_never_sure_though_only_a_glint_shows_its_turn():
+    """It has the cloth's colour, so its outline is no help in following it."""
+    lone = thrown(1, ("blue",))
+    die = die_in(lone, "blue")
+
+    class KeenEyed(Reader):
+        def read(self, picture, expect=None):
+            return super().read(lone, expect)
+
+    def spun(angle):
+        picture = cv2.circle(EMPTY.copy(), (round(die.x), round(die.y)), 7, (105, 205, 245), -1)
+        glint = round(die.x + 20 * math.cos(angle)), round(die.y + 20 * math.sin(angle))
+        return cv2.circle(picture, glint, 4, (255, 255, 255), -1)
+
+    rig = Rig(["blue"], reader=KeenEyed(PROFILE))
+    assert not any(sight.reading for sight in rig.show(*(spun(0.9 * n) for n in range(10, 0, -1))))
+    assert rig.rest(spun(0)).reading.sure
+
+
+@pytest.mark.parametrize(("degrees", "stands"), [(4.5, True), (10, False)])
+def test_a_sure_reading_outlasts_a_turn_that_noise_could_feign(degrees, stands):
+    rig = Rig()
+    first = rig.rest(thrown()).reading
+    sights = rig.show(*[with_die_moved(thrown(), "yellow", degrees=degrees)] * 3)
+    assert all(sight.reading is first for sight in sights) == stands
+
+
+def test_a_hand_that_hides_no_die_does_not_withdraw_a_sure_reading():
+    rig, lone = Rig(["pink"]), thrown(1, ("pink",))
+    first, with_hand = rig.rest(lone).reading, with_blot(lone, 60, 240, 100)
+    assert kinds(Reader(PROFILE).read(with_hand, ["pink"])) == [Trouble.HAND]
+    assert all(sight.reading is first for sight in rig.show(*[with_hand] * 6))
+
+
 def test_a_die_that_creeps_is_never_sure():
     sights = Rig().show(*(with_die_moved(thrown(), "yellow", way=3 * n) for n in range(-3, 4)))
     assert not any(sight.reading for sight in sights)
