@@ -74,6 +74,8 @@ def in_tray(pyramid: Pyramid, profile: Profile, quick: bool) -> Scene:
         faces += _overlooked(pyramid, profile, change, faces, within)
     troubles = [Trouble.DARK] if _is_dark(pyramid, change) else []
     floor = change.beside(faces)
+    if quick:  # a die that a hand hides at the border is missed, like one that the search overlooks
+        floor = floor.within_border()
     die_share = profile.die_size / profile.width
     if hands.skin_on_floor(found.hand, floor, die_share):
         troubles.append(Trouble.HAND)

@@ -15,6 +15,7 @@ from vision.pyramid import Pyramid, shrink
 
 DIE_PIXELS = 6  # a die's edge in the small picture of the empty tray
 _STANDS_OUT = 0.9  # in die edges: how far beyond the floor the centre of a top face may be seen
+_BORDER = 1 / 8  # of the picture's width and height: about what a well-aimed camera shows around the tray
 _NOISE_FLOOR = 12  # of 255, added before a log is taken, so that noise in the dark is no change
 _GAIN_FLOOR = 2  # likewise for the light's gain, which a median already guards from noise
 
@@ -101,6 +102,13 @@ class FloorChange:
     moved: bool
     differs: Array  # in any way, shadows included
     recoloured: Array  # in a way that no shadow explains
+
+    def within_border(self) -> FloorChange:
+        """Leave out the picture's border. A table like the floor passes for it, and hands rest there."""
+        rows, columns = (round(_BORDER * side) for side in self.differs.shape)
+        within = np.zeros_like(self.differs)
+        within[rows:-rows, columns:-columns] = 1
+        return FloorChange(self.moved, self.differs & within, self.recoloured & within)
 
 
 def _gain(now: Array, then: Array) -> Array:

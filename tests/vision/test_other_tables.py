@@ -6,6 +6,9 @@ import pytest
 
 from tests.vision.pictures import EMPTY, NUMBERS, PROFILE, die_in, kinds, noisy, numbers, thrown
 from training.reader import desks
+from training.reader.clips import FilmedTable
+from training.reader.webcam import decoded
+from vision.calibration import calibrate
 from vision.layouts import PLACES
 from vision.reader import Reader
 from vision.reading import COLOURS, Trouble
@@ -75,3 +78,13 @@ def test_glossy_pips_that_each_mirror_the_lamp_are_sure(number, body, glint):
         cv2.circle(large, (x + 4, y - 2), glint, (255, 255, 255), -1)
     reading = Reader().read(cv2.resize(large, (640, 480), interpolation=cv2.INTER_AREA))
     assert ([die.value for die in reading.dice], reading.sure) == ([number], True)
+
+
+@pytest.mark.slow
+def test_a_hand_on_a_table_that_looks_like_the_floor_is_asked_about_only_if_it_may_hide_a_die():
+    table = FilmedTable(30008)
+    reader = Reader(calibrate(*map(decoded, table.set_up())))
+    picture = decoded(table.throw(["white"], beside=True).frames[-1][1])
+    assert reader.read(picture, ["white"]).sure
+    assert kinds(reader.read(picture, ["white", "pink"])) == [Trouble.MISSING]
+    assert kinds(reader.read(picture)) == [Trouble.HAND]

@@ -116,6 +116,24 @@ def test_a_spinning_one_is_never_sure_though_only_a_glint_shows_its_turn():
     assert rig.rest(spun(0)).reading.sure
 
 
+def test_a_spinning_one_is_never_sure_though_its_pip_outshines_its_outline():
+    lone = thrown(1, ("blue",))
+    die = die_in(lone, "blue")
+
+    class KeenEyed(Reader):
+        def read(self, picture, expect=None):
+            return super().read(lone, expect)
+
+    def spun(degrees):
+        corners = cv2.boxPoints(((die.x, die.y), (die.size, die.size), degrees)).round().astype(np.int32)
+        picture = cv2.fillConvexPoly(EMPTY.copy(), corners, (140, 55, 42))
+        return cv2.circle(picture, (round(die.x), round(die.y)), 9, (105, 205, 245), -1)
+
+    rig = Rig(["blue"], reader=KeenEyed(PROFILE))
+    assert not any(sight.reading for sight in rig.show(*(spun(45 * n) for n in range(10, 0, -1))))
+    assert rig.rest(spun(0)).reading.sure
+
+
 @pytest.mark.parametrize(("degrees", "stands"), [(4.5, True), (10, False)])
 def test_a_sure_reading_outlasts_a_turn_that_noise_could_feign(degrees, stands):
     rig = Rig()

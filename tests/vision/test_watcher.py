@@ -112,7 +112,8 @@ def test_a_passing_hand_that_takes_other_dice_is_no_throw(profile):
     film.watcher.expect(["white", "pink"])
     assert film.rest(thrown()).unmoved
     passing = film.show(*(with_arm(thrown(), x) for x in range(60, 640, 70)))
-    assert all(sight.unmoved and sight.reading is None for sight in passing)
+    assert all(sight.unmoved for sight in passing)
+    assert not any(sight.reading for sight in passing[-4:])  # it is over the awaited dice
     after = film.rest(shifted(without(thrown(), "brown"), 3, 2))
     assert (numbers(after.reading), after.unmoved) == ({"white": 3, "pink": 4}, True)
 

@@ -25,6 +25,8 @@ _LEAST_GAIN = 0.3  # a fit that finds less light has not found the die, and must
 _LEAST_MATCH = 0.7  # a correlation. With less, something else is in the die's place
 # A face has changed if a spot differs by this share of the pips' contrast, and by this many times the noise.
 _SPOT_CONTRAST, _SPOT_NOISE = 0.3, 7.0
+# An outline has changed if it differs by so many tones, and by this many times what the face's middle does.
+_OUTLINE_TONES, _OUTLINE_NOISE = 6.5, 1.5
 
 TURN = math.radians(3)  # noise alone seldom turns a die by half of this
 _SLIP = 0.06  # in die edges, against the tray or the other dice
@@ -35,6 +37,8 @@ _Y, _X = np.indices((_SIDE, _SIDE), np.float32) - (_SIDE - 1) / 2
 _RADIUS = np.hypot(_X, _Y) * _SPAN / _SIDE  # in die edges
 _WHOLE_DIE = (_RADIUS < 0.7).astype(np.uint8)  # just takes in the corners
 _PIPS = (_RADIUS < 0.45).astype(np.uint8)
+_MIDDLE = _RADIUS < 0.3
+_OUTLINE = ~_MIDDLE & (_RADIUS < 0.75)
 _DIE_AREA = int(_WHOLE_DIE.sum())
 
 
@@ -45,6 +49,7 @@ class Pose:
     place: complex
     turn: float = 0
     altered: bool = False  # a shadow lies otherwise on it, or it shows another number
+    spinning: bool = False  # it shows a 1, whose pip gives the fit no turn, and the rest looks otherwise
 
 
 class Template:
@@ -85,9 +90,12 @@ class Template:
             turn -= about
             pips_radius = _SIDE / 3
             if math.hypot(abs(step), about * pips_radius) < _EXACT_STEP:
-                return (
-                    Pose(place, turn, self._is_altered(seen, shares, gain)) if self._matches(seen) else None
-                )
+                if not self._matches(seen):
+                    return None
+                unexplained = cv2.blur(seen - (shares @ self._causes).reshape(seen.shape), (2, 2))
+                altered = self._has_spot(unexplained, gain)
+                spinning = self.die.value == 1 and (altered or _has_other_outline(unexplained))
+                return Pose(place, turn, altered, spinning)
         return None
 
     def _matches(self, seen: Array) -> bool:
@@ -95,18 +103,21 @@ class Template:
         spread = math.hypot(*cv2.meanStdDev(seen, mask=_WHOLE_DIE)[1].ravel()) * math.sqrt(_DIE_AREA)
         return bool(seen.ravel() @ self._look > _LEAST_MATCH * spread + 1e-3)
 
-    def _is_altered(self, seen: Array, shares: Array, gain: float) -> bool:
+    def _has_spot(self, unexplained: Array, gain: float) -> bool:
         """Whether a spot among the pips is left that no cause explains."""
-        unexplained = seen - (shares @ self._causes).reshape(seen.shape)
-        spots = cv2.blur(unexplained, (2, 2))
-        strongest = cv2.norm(spots, cv2.NORM_INF, mask=_PIPS)
+        strongest = cv2.norm(unexplained, cv2.NORM_INF, mask=_PIPS)
         stands_out = strongest > _SPOT_CONTRAST * gain * self._contrast
-        return bool(stands_out and strongest > _SPOT_NOISE * np.median(abs(spots[_PIPS > 0])))
+        return bool(stands_out and strongest > _SPOT_NOISE * np.median(abs(unexplained[_PIPS > 0])))
 
     def _cut(self, frame: LiveFrame, pose: Pose) -> Array:
         edge = cmath.rect(_SPAN * self.die.size, pose.turn)
         square = frame.pyramid.cut(pose.place, (edge, edge * 1j), _SIDE).astype(np.float32)
         return np.asarray(cv2.GaussianBlur(square, (5, 5), _SMOOTHING))
+
+
+def _has_other_outline(unexplained: Array) -> bool:
+    outline, middle = (math.sqrt(np.mean(unexplained[part] ** 2)) for part in (_OUTLINE, _MIDDLE))
+    return outline > max(_OUTLINE_TONES, _OUTLINE_NOISE * middle)
 
 
 class Tracker:
@@ -133,9 +144,8 @@ class Tracker:
 
     @property
     def spinning(self) -> list[SeenDie]:
-        """The altered dice that show a 1. On cloth of their own colour, nothing else shows their turn."""
-        altered = (template.die for template, pose in self._poses.items() if pose and pose.altered)
-        return [die for die in altered if die.value == 1]
+        """The dice that show a 1 and may have turned, though they were found as they lay."""
+        return [template.die for template, pose in self._poses.items() if pose and pose.spinning]
 
     @property
     def drift(self) -> float:
