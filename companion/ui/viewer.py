@@ -17,7 +17,7 @@ from companion.ui.pages.game.view import GameView
 from companion.ui.scene import theme
 from companion.ui.scene.animation import Animations
 from companion.ui.scene.canvas import Canvas
-from companion.ui.scene.shapes import Scene, Target, units_per_pixel
+from companion.ui.scene.shapes import Rect, Scene, Target, units_per_pixel
 
 _REPEATABLE = ("undo", "redo")
 
@@ -35,7 +35,7 @@ class Viewer:
         clock: Callable[[], float],
     ) -> None:
         self.nav, self.game, self.language, self.role = nav, game, language, game.role
-        self.size = (800.0, 480.0)
+        self.size: tuple[float, float] = (800, 480)
         # Whoever brings a clock of their own is staging scenes, and wants no half-played ones.
         self.animations = Animations(clock if clock is time.monotonic else None)
         self._loop, self._table, self._announcer, self._clock = loop, game.table, announcer, clock
@@ -134,7 +134,7 @@ class Viewer:
             self._page = (self._sources(), pressed), scene
         scene = self._page[1]
         if overlay := self._overlays.get(self._touched or ""):
-            overlay(canvas := Canvas(*self.size))
+            overlay(canvas := Canvas(scene.width, scene.height))
             return replace(scene, layers=(*scene.layers, canvas.shapes()))
         return scene
 
@@ -148,6 +148,7 @@ class Viewer:
             canvas.overlays.clear()
             canvas.layer(())
             canvas.box(canvas.rect, theme.SHADE, 0)
+            canvas.rect = Rect(0, 0, *self.size)  # the page below may have been longer
             stack[-1].draw(canvas)
         self._overlays = canvas.overlays
         self._loop.changes_at(self.animations.due)

@@ -8,9 +8,13 @@ from companion.text.i18n import LANGUAGES
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.shapes import Rect
+from companion.ui.web.sizes import scene_size
 from tests.ui.looks import flaws
 
 SIZES = [(800, 480), (1024, 600), (1280, 720), (1024, 768), (360, 640), (390, 844), (844, 390)]
+# What phones leave to a page, in CSS pixels.
+PHONES = [(360, 550), (360, 640), (390, 664), (412, 785), (640, 340), (844, 340), (844, 390)]
+NOT_ON_PHONES = ("doctor", "phones", "quit", "set-up", "settings", "welcome", "wifi")
 
 
 @pytest.mark.slow
@@ -23,6 +27,9 @@ def test_nothing_in_the_gallery_is_clipped_overlapping_or_faint(tmp_path, langua
             for size in SIZES:
                 stage.viewer.resize(*size)
                 found |= {f"{name} at {size}: {flaw}" for flaw in flaws(stage.viewer.scene())}
+            for size in () if name.startswith(NOT_ON_PHONES) else PHONES:
+                stage.viewer.size = scene_size(*size)
+                found |= {f"{name} on a phone of {size}: {flaw}" for flaw in flaws(stage.viewer.scene())}
             stage.viewer.resize(800, 480)
     assert not found, "\n".join(sorted(found))
     assert len(names) == len(set(names)) >= 15

@@ -5,8 +5,8 @@ from itertools import combinations
 from companion.ui.scene import fonts, theme
 from companion.ui.scene.shapes import Box, Rect, Text
 
-LEAST_TEXT, LEAST_INSTRUCTION = 12, 16  # pixels at 800x480
-LEAST_KEY, LEAST_UPRIGHT_KEY = 9 / 0.19, 9 / 0.155  # a phone of 62 mm is 400 units wide
+LEAST_TEXT, LEAST_INSTRUCTION = 12, 16  # scene units, which on a phone are at least CSS pixels
+LEAST_KEY = 9 / 0.155  # the smallest CSS pixel of common phones, in mm
 
 
 def luminance(colour):
@@ -71,13 +71,15 @@ def flaws(scene):
     for (one, a), (other, b) in combinations([(text, extent(text)) for text, _ in texts], 2):
         if abs(a.y - b.y) < 40 and overlap(a, b) > 0.5:
             yield f"overlapping: {one.text!r} and {other.text!r}"
-    least_key = LEAST_UPRIGHT_KEY if scene.height > scene.width else LEAST_KEY
     keys = [target.key for target in scene.targets]
     yield from (f"two targets: {key}" for key in set(keys) if keys.count(key) > 1)
+    for one, other in combinations([target for target in scene.targets if target.snaps], 2):
+        if overlap(one.rect, other.rect) > 0.5:
+            yield f"overlapping: the targets {one.key} and {other.key}"
     for target in scene.targets:
         if target.snaps and min(target.rect.w, target.rect.h) < 16:
             yield f"too small to touch: {target.key}"
-        if target.key.startswith("key:") and min(target.rect.w, target.rect.h) < least_key:
+        if target.key.startswith("key:") and min(target.rect.w, target.rect.h) < LEAST_KEY:
             yield f"key under 9 mm: {target.key}"
         if target.snaps and scene.target_at(target.rect.cx, target.rect.cy) is not target:
             yield f"covered: {target.key}"

@@ -5,6 +5,7 @@ from itertools import count
 
 from companion.table.role import Role
 from companion.ui.scene.shapes import Box
+from companion.ui.web.sizes import scene_size
 from companion.viewers import new_viewer
 
 
@@ -30,5 +31,13 @@ def phone(stage, *seats):
     """Return a stage for an upright phone with these seats; with none, it only watches."""
     other = copy(stage)
     other.viewer = new_viewer(stage.app, Role(frozenset(seats)), clock=count().__next__)
-    other.viewer.resize(360, 640)
+    fit(other, (360, 640))
     return other
+
+
+def fit(stage, size):
+    """Give a screen some pixels: as a phone's page if they are fewer than the touchscreen's."""
+    if min(size) < 480:
+        stage.viewer.size = scene_size(*size)
+    else:
+        stage.viewer.resize(*size)

@@ -52,6 +52,10 @@ class Canvas:
             page,
         )
 
+    def lengthen(self, height: float) -> None:
+        """Make the page at least this high, before drawing it. A phone that is lower then scrolls."""
+        self.rect = self.rect._replace(h=max(self.rect.h, height))
+
     def step(self, cue: Hashable, steps: int, seconds: float) -> int:
         """Return an animation's step, from 0 to `steps`, and have the page drawn again for the next.
 

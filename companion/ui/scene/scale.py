@@ -1,4 +1,7 @@
-"""The scale of type, spacing and controls, in scene units. One is a pixel of the 7" screen, or 0.19 mm."""
+"""The scale of type, spacing and controls, in scene units.
+
+One unit is a pixel of the 7" screen, or 0.19 mm. On a phone it is at least a CSS pixel.
+"""
 
 from typing import Final
 
@@ -41,8 +44,7 @@ class Control:
     """The measures of buttons and cards."""
 
     HEIGHT: Final = 44  # 8 mm, which a finger hits without looking twice
-    KEY: Final = 54  # 10 mm, for the keys that type a throw
-    PHONE_KEY: Final = 64  # the same on an upright phone, where a unit is smaller
+    KEY: Final = 59  # for typing a throw: 9 mm even on a phone whose pixel is only 0.155 mm
     MAIN_HEIGHT: Final = 64  # the one button that a page is for
     BACK_WIDTH: Final = 56
     RADIUS: Final = 10

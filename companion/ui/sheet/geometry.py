@@ -10,6 +10,9 @@ from companion.rules.events import NUMBERS
 from companion.ui.scene.shapes import Rect
 
 _GAP = 3
+_NARROW = 500
+LEAST_HEIGHT = 250  # of the five areas, so that each field can be read and hit
+_LEAST_HEAD = 11  # the printed points above a row
 
 
 class Badge(NamedTuple):
@@ -26,11 +29,12 @@ class SheetMap:
     """The places of everything on a sheet of one size.
 
     `labels` hold an area's symbol and points, `scales` its printed points. `unit` is 1 at 800x480.
+    A sheet that is too low for its `footer`, with the action bars and the score, goes without.
     """
 
     unit: float
     narrow: bool
-    footer: Rect
+    footer: Rect | None
     cards: dict[Area, Rect] = field(default_factory=dict)
     labels: dict[Area, Rect] = field(default_factory=dict)
     scales: dict[Area, Rect] = field(default_factory=dict)
@@ -38,8 +42,17 @@ class SheetMap:
     badges: list[Badge] = field(default_factory=list)
 
     @property
+    def low(self) -> bool:
+        """Whether the rows are as tight as on a small phone, or one that lies on its side."""
+        return self.unit < 0.78
+
+    @property
     def badge_size(self) -> float:
         return min(22 * self.unit, 17 if self.narrow else 26)
+
+    def tag_height(self, cell: Cell) -> float:
+        """Return where a small number is centred on a field's corner, clear of the points printed above."""
+        return self.cells[cell].y + (3 if self.low else -1)
 
     @property
     def drop(self) -> float:
@@ -47,11 +60,17 @@ class SheetMap:
         return (4.5 if self.narrow else 2.5) * self.unit
 
 
+def whole_height(width: float) -> float:
+    """Return the least height of a sheet with its footer."""
+    return LEAST_HEIGHT + _GAP + (38 if width < _NARROW else 26)
+
+
 @lru_cache(maxsize=32)
 def sheet_map(rect: Rect) -> SheetMap:
     """Lay the sheet out in the printed order: yellow and turquoise side by side, then three rows."""
-    narrow = rect.w < 500
-    footer, rest = rect.split_bottom(44 if narrow else 34, _GAP)
+    narrow = rect.w < _NARROW
+    height = min(44 if narrow else 34, rect.h - LEAST_HEIGHT - _GAP)
+    footer, rest = rect.split_bottom(height, _GAP) if rect.h >= whole_height(rect.w) else (None, rect)
     unit = (rest.h - 3 * _GAP) / 380
     top, rest = rest.split_top(187 * unit, _GAP)
     blue, rest = rest.split_top(60 * unit, _GAP)
@@ -71,8 +90,8 @@ def _block(sheet: SheetMap, area: Area) -> Rect:
 
 
 def _strip(sheet: SheetMap, area: Area, head: float) -> Rect:
-    sheet.labels[area], body = sheet.cards[area].split_left(30 if sheet.narrow else 40)
-    sheet.scales[area], body = body._replace(w=body.w - 4).split_top(head * sheet.unit)
+    sheet.labels[area], body = sheet.cards[area].split_left(30 if sheet.narrow else 64 if sheet.low else 40)
+    sheet.scales[area], body = body._replace(w=body.w - 4).split_top(head)
     return body._replace(h=body.h - 13 * sheet.unit)
 
 
@@ -109,7 +128,7 @@ def _turquoise(sheet: SheetMap) -> None:
 
 
 def _blue(sheet: SheetMap) -> None:
-    rects = _strip(sheet, "blue", 15).columns(13, _GAP)
+    rects = _strip(sheet, "blue", max(_LEAST_HEAD, 15 * sheet.unit)).columns(13, _GAP)
     for side, step in ((LEFT, -1), (RIGHT, 1)):
         for index, bonus in enumerate(printed.BLUE_BONUSES[side], 1):
             sheet.cells[cell := Cell("blue", side, index)] = rect = rects[6 + step * index]
@@ -117,7 +136,8 @@ def _blue(sheet: SheetMap) -> None:
 
 
 def _brown(sheet: SheetMap) -> None:
-    for index, rect in enumerate(_strip(sheet, "brown", 15).columns(12, _GAP), 1):
+    strip = _strip(sheet, "brown", max(_LEAST_HEAD, 15 * sheet.unit))
+    for index, rect in enumerate(strip.columns(12, _GAP), 1):
         sheet.cells[cell := Cell("brown", 1, index)] = rect
         if index < 12:
             bonus, y = printed.BROWN_BONUSES[index - 1], rect.bottom + sheet.drop
@@ -125,8 +145,8 @@ def _brown(sheet: SheetMap) -> None:
 
 
 def _pink(sheet: SheetMap) -> None:
-    for index, column in enumerate(_strip(sheet, "pink", 3).columns(12, _GAP), 1):
-        star, half = column.split_top(column.h * 0.44, 2)
+    for index, column in enumerate(_strip(sheet, "pink", 3 * sheet.unit).columns(12, _GAP), 1):
+        star, half = column.split_top(max(16, column.h * 0.44), 2)
         sheet.cells[cell := Cell("pink", HALF, index)] = half
         _badge(sheet, half.cx, half.bottom + sheet.drop, printed.PINK_BONUSES[index - 1], cell)
         if printed.PINK_STARS[index - 1]:

@@ -50,9 +50,12 @@ def draw_bonuses(c: Canvas, places: SheetMap, sheet: Sheet, bar_bonus: int) -> N
     """Draw what lies above the cells, lit or not."""
     for area in AREAS:
         c.layer(_badges(places, area, sheet.marks(area)))
-    for action, rect in zip(ACTIONS, footer_parts(places)[0], strict=True):
-        c.layer(_bar(rect, action, sheet.unlocked(action), _spent_slots(sheet, action), bar_bonus))
-    c.layer(_score(places, sheet, language()))
+    if parts := footer_parts(places):
+        for action in ACTIONS:
+            c.layer(
+                _bar(parts[action], action, sheet.unlocked(action), _spent_slots(sheet, action), bar_bonus)
+            )
+        c.layer(_score(places, sheet, language()))
 
 
 def ring_cells(c: Canvas, places: SheetMap, cells: Iterable[Cell]) -> None:
@@ -89,12 +92,14 @@ def outline_cell(c: Canvas, rect: Rect, colour: str, line: float) -> None:
 
 
 @lru_cache(maxsize=32)
-def footer_parts(places: SheetMap) -> tuple[list[Rect], Rect, Rect]:
-    """Return the places of the three bars, the foxes and the total."""
+def footer_parts(places: SheetMap) -> dict[str, Rect]:
+    """Return the places of the three actions' bars, the "fox" and the "total", if the sheet has room."""
     rect = places.footer
+    if rect is None:
+        return {}
     bars, score = rect.rows(2, 2) if places.narrow else rect.split_left(rect.w - 134, 3)
     foxes, total = score.split_left(score.w * 0.56)
-    return bars.columns(3, 3), foxes, total
+    return {**dict(zip(ACTIONS, bars.columns(3, 3), strict=True)), "fox": foxes, "total": total}
 
 
 def _tint(area: Area, share: float) -> str:
@@ -116,7 +121,7 @@ def _weakest(places: SheetMap, weakest: tuple[Area, ...], score: int) -> Layer:
     for rect in (places.labels[area] for area in weakest):
         beside = rect.x + 32 + fonts.width(str(score), Font.BODY, True)
         x, y = (beside, rect.cy) if rect.w > rect.h else (rect.cx, rect.cy + rect.h * 0.31)
-        art.fox(c, x, y, 14)
+        art.fox(c, x, y, 14 if rect.w > rect.h else min(14, rect.h * 0.29))
     return c.shapes()
 
 
@@ -149,7 +154,7 @@ def _label(c: Canvas, places: SheetMap, area: Area, score: int) -> None:
         art.symbol(c, rect.x + 9, rect.cy, 15, area)
         c.text(rect.split_left(21)[1], str(score), Font.BODY, colour, bold=True)
     else:
-        art.symbol(c, rect.cx, rect.cy - rect.h * 0.3, 15, area)
+        art.symbol(c, rect.cx, rect.cy - rect.h * 0.3, min(15, rect.h * 0.3), area)
         c.label(rect.cx, rect.cy, str(score), Font.SMALL if places.narrow else Font.LEAD, colour)
 
 
@@ -172,16 +177,11 @@ def _scale(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> 
         left, right = places.cells[Cell(area, LEFT, 1)], places.cells[Cell(area, RIGHT, 1)]
         c.disc((left.cx + right.cx) / 2, left.cy, min(left.w, left.h), colour, 2)
         c.label((left.cx + right.cx) / 2, left.cy, str(printed.BLUE_MIDDLE), _type_size(left), theme.TEXT)
-        rare = printed.BLUE_RARE
-        text = f"{rare[0]}–{rare[2]}, {rare[3]}–{rare[5]}: +{printed.BLUE_RARE_POINTS}"
-        c.label(
-            (left.cx + right.cx) / 2,
-            (left.bottom + places.cards[area].bottom) / 2,
-            text,
-            Font.CAPTION,
-            theme.MUTED,
-            False,
-        )
+        if not places.low:  # a tap on the area's symbol tells it too
+            rare, y = printed.BLUE_RARE, (left.bottom + places.cards[area].bottom) / 2
+            text = f"{rare[0]}–{rare[2]}, {rare[3]}–{rare[5]}: +{printed.BLUE_RARE_POINTS}"
+            text = text.replace(" ", "") if places.narrow else text
+            c.label((left.cx + right.cx) / 2, y, text, Font.CAPTION, theme.MUTED, False)
     for x, step, reached in steps:
         if reached:
             c.box(Rect(x - 11, rect.cy - 5.5, 22, 12), colour, 6)
@@ -230,7 +230,8 @@ def _yellow(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> Non
     elif printed.YELLOW_GREY_ROW[cell.at - 1] == cell.place:
         c.box(rect, _GREY, _RADIUS)
         c.label(rect.cx, rect.cy - 4, str(cell.at), max(Font.CAPTION, _type_size(rect) - 2), theme.TEXT)
-        c.icon(rect.cx, rect.bottom - 9, "platter", 16, theme.TEXT)
+        size = min(16, rect.h / 2)
+        c.icon(rect.cx, rect.bottom - size * 0.56, "platter", size, theme.TEXT)
     else:
         _open(c, rect, _ground(cell), cell.at)
 
@@ -252,7 +253,9 @@ def _blue(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
     c.box(rect, _ground(cell), _RADIUS)
     if cell.at > 1 and cell._replace(at=cell.at - 1) not in entries:
         return
-    fitting = areas.blue_next(tuple(entries.values()), cell.place)
+    fitting = list(areas.blue_next(tuple(entries.values()), cell.place))
+    if rect.w < _WIDE_CELL and rect.h < _TALL_CELL:  # the 7 always fits, so it is the one to leave out
+        fitting = [number for number in fitting if number != printed.BLUE_MIDDLE] or fitting
     apart = (len(fitting) - 1) * (min(9, rect.w / 4.4) if rect.w >= _WIDE_CELL else 5)
     drop = 0 if rect.w >= _WIDE_CELL else 1.4 * apart
     for number in fitting:
@@ -280,7 +283,7 @@ def _pink(c: Canvas, rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> None:
             _written(c, rect, "pink", areas.pink_written(cell.at, mark))
         else:
             c.box(rect, _ground(cell), _RADIUS)
-            c.label(rect.cx, rect.cy - 4, "½", Font.SMALL, theme.TEXT, False)
+            c.label(rect.cx, max(rect.y + 7, rect.cy - 4), "½", Font.SMALL, theme.TEXT, False)
     elif not mark or mark.place == STAR:
         ink = theme.INK if mark else theme.TEXT
         c.box(rect, theme.COLOURS["pink"] if mark else _ground(cell), _RADIUS)
@@ -326,7 +329,7 @@ def _is_spent(badge: Badge, area: Area, entries: dict[Cell, Mark]) -> bool:
 @lru_cache(maxsize=32)
 def _score(places: SheetMap, sheet: Sheet, spoken: str) -> Layer:
     c = Canvas(0, 0)
-    _bars, foxes, total = footer_parts(places)
+    foxes, total = footer_parts(places)["fox"], footer_parts(places)["total"]
     c.box(foxes._replace(w=foxes.w + total.w), theme.CARD, 8)
     art.fox(c, foxes.x + 14, foxes.cy, min(21, foxes.h - 4))
     c.text(foxes.split_left(28)[1], f"{sheet.foxes}×{min(sheet.scores)}", Font.BODY, theme.FOX, bold=True)

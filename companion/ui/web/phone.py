@@ -15,9 +15,9 @@ from companion.ui.navigation import Page
 from companion.ui.pages.keyboard import KeyboardPage
 from companion.ui.pages.start.menu import PhoneActions
 from companion.ui.scene.canvas import Act
-from companion.ui.scene.shapes import Scene, units_per_pixel
+from companion.ui.scene.shapes import Scene
 from companion.ui.viewer import Viewer
-from companion.ui.web import frames, limits
+from companion.ui.web import frames, limits, sizes
 from companion.ui.web.frames import Encoder, View
 from companion.ui.web.messages import Back, Message, Preview, Seen, Size, Tap, Write, page_texts
 
@@ -115,7 +115,8 @@ class Phone:
         """Return the message that brings the page up to date. `shared` holds what other watchers now see."""
         viewer = self.viewer
         viewer.catch_up()
-        viewer.size = _fitted(self._size, watching=not (viewer.role.seats or viewer.nav.pages))
+        fitted = sizes.scene_size if viewer.role.seats or viewer.nav.pages else sizes.watched_size
+        viewer.size = fitted(self._size.width, self._size.height)
         self._revision, stamp = self._loop.revision, viewer.stamp
         view = self._look(shared, stamp)
         self._sound = self._cues.due() or self._sound
@@ -185,16 +186,3 @@ class Phone:
 
     def _switch_sounds(self) -> None:
         self.sounds, self._sound = not self.sounds, Sound.TURN
-
-
-def _fitted(size: Size, *, watching: bool) -> tuple[float, float]:
-    """Return a scene's size. Watchers get one of two and a margin, so that one drawing serves many."""
-    scale = units_per_pixel(size.width, size.height)
-    width, height = size.width * scale, size.height * scale
-    if watching:
-        return (900, 480) if width >= height else (400, 720)
-    return (
-        (round(min(width, 1200)), round(min(height, 720)))
-        if width >= height
-        else (round(min(width, 600)), round(min(height, 1000)))
-    )

@@ -145,6 +145,7 @@ def heading_with_tabs(
     """Draw a heading, and return the room for a row of tabs, beside or below it, and the rest."""
     if c.upright:
         return heading(c, title, back).split_top(Control.HEIGHT, Gap.NORMAL)
+    width = min(width, c.rect.w - 200)
     return heading_corner(c, width), heading(c, title, back, keep=width + Gap.NORMAL)
 
 

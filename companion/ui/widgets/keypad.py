@@ -38,7 +38,7 @@ def draw_keys(
 
 
 def draw_keypad(c: Canvas, rect: Rect, dice: Sequence[Die], numbers: Mapping[Die, int], give: Give) -> None:
-    """Draw a row of keys for each die. Six dice need `6 * Control.PHONE_KEY` each way on a phone."""
+    """Draw a row of keys for each die. Six dice need `6 * Control.KEY` each way."""
     c.box(rect, theme.CARD, Control.RADIUS)
     block = rect.centred(rect.w, min(rect.h, _LARGEST * len(dice)))
     for die, row in zip(dice, block.rows(len(dice)), strict=True):

@@ -14,6 +14,7 @@ from companion.ui.widgets.controls import button
 
 def lay_out(c: Canvas, back: Act, panel_height: float) -> tuple[Rect, Rect, Rect]:
     """Draw the way back, and return the rest of the bar, the sheet's room and the panel's."""
+    c.lengthen(panel_height + 330 if c.upright else 400)
     bar, room = c.rect.inset(Gap.TIGHT).split_top(58 if c.upright else Control.HEIGHT, Gap.TIGHT)
     place, bar = bar.split_left(Control.BACK_WIDTH, Gap.NORMAL)
     button(c, "back", place._replace(h=Control.HEIGHT), "", back, icon="back")
@@ -26,7 +27,7 @@ def lay_out(c: Canvas, back: Act, panel_height: float) -> tuple[Rect, Rect, Rect
 
 def panel_width(c: Canvas) -> float:
     """Return how wide the panel beside the sheet is, on a lying screen."""
-    return min(270, 210 + (c.rect.w - 800) * 0.6)
+    return min(270, 210 + max(0, c.rect.w - 800) * 0.6)
 
 
 def draw_seats(

@@ -17,7 +17,7 @@ from tests.rules import positions
 from tests.table.games import FINAL, FIRST_THROW, lines, timeline
 from tests.table.sights import sight
 from tests.ui.looks import flaws, visible_texts
-from tests.ui.reading import edge, keys, phone, shapes, shown
+from tests.ui.reading import edge, fit, keys, phone, shapes, shown
 
 
 def put(stage, *played, players=1, **told):
@@ -46,7 +46,7 @@ def test_after_a_pick_the_dice_that_move_are_the_largest_thing_on_the_screen(sta
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("size", [(800, 480), (360, 640)])
+@pytest.mark.parametrize("size", [(800, 480), (360, 640), (375, 553), (640, 360)])
 def test_no_warning_is_cut_or_small_even_beside_redo_and_a_long_name(stage, language, size):
     from companion.text import troubles
     from vision.reading import Problem, Trouble
@@ -54,7 +54,7 @@ def test_no_warning_is_cut_or_small_even_beside_redo_and_a_long_name(stage, lang
     stage.set(language=language)
     stage.game(4, lambda game: game.active == 2 and game.dice.fields)
     stage.tap("undo")
-    stage.viewer.resize(*size)
+    fit(stage, size)
     for kind in Trouble:
         with speaking(language):
             stage.viewer.game.say(advice := troubles.advice(Problem(kind, "turquoise")))
@@ -86,7 +86,7 @@ def test_a_bonus_for_any_area_only_outlines_its_fields(stage):
 @pytest.mark.parametrize("size", [(800, 480), (360, 640)])
 def test_a_finger_on_any_field_is_told_which_it_is_clear_of_the_finger(stage, size):
     put(stage, FIRST_THROW)
-    stage.viewer.resize(*size)
+    fit(stage, size)
     stage.tap("die:white")
     names = set()
     for target in [t for t in stage.viewer.scene().targets if t.key.count(":") == 2]:

@@ -13,7 +13,7 @@ from companion.text import reasons
 from companion.ui.scene import theme
 from companion.ui.scene.shapes import Box, Text
 from tests.table.games import FIRST_THROW, timeline
-from tests.ui.reading import shapes, shown
+from tests.ui.reading import fit, shapes, shown
 
 
 def marked(stage):
@@ -105,7 +105,7 @@ def test_each_hint_gives_a_reason_that_fits(stage, players):
     stage.tap("hint")
     best, *others = stage.viewer.game.hints
     for size in ((800, 480), (360, 640)):
-        stage.viewer.resize(*size)
+        fit(stage, size)
         stage.tap("hint:1")
         found, lead = best.comparison.reasons, best.comparison.lead
         assert reasons.why_this(found, lead) in shown(stage) or reasons.briefly(found[0]) in shown(stage)

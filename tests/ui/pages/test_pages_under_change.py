@@ -5,7 +5,7 @@ import pytest
 from companion.demo.gallery.afterwards import store
 from companion.table.changes import Clear, TakeUp
 from companion.ui import routes
-from tests.ui.reading import keys, phone
+from tests.ui.reading import fit, keys, phone
 
 PAGES = (routes.Games(), routes.Bests(), routes.Fairness(), routes.Rules())
 
@@ -23,7 +23,7 @@ def test_no_tap_crashes_while_games_come_and_go(stage, seats):
             stage.submit(Clear() if gone else TakeUp(record))
             if gone:
                 stage.app.store.delete(record.facts["id"])
-            other.viewer.resize(*rng.choice([(360, 640), (844, 390)]))
+            fit(other, rng.choice([(360, 640), (844, 390)]))
             stage.app.loop.settle()
         if not other.viewer.nav.pages or rng.random() < 0.05:
             other.viewer.nav.close_all()

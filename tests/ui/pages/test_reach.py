@@ -14,6 +14,7 @@ from companion.table.changes import Play
 from companion.table.role import BOX
 from companion.ui.pages.game.selection import first_selection
 from tests.shared_data import SHARED, needs
+from tests.ui.reading import fit
 
 
 def reaches(viewer, move, scenes):
@@ -55,7 +56,7 @@ def play_by_touch(stage, record):
 @pytest.mark.parametrize("setup", [Setup(("A",)), Setup(("A", "B", "C"), 6, "white")])
 def test_our_own_games(stage, setup):
     play_by_touch(stage, played(setup, 1).record)
-    stage.viewer.resize(360, 640)
+    fit(stage, (360, 640))
     play_by_touch(stage, random_game(setup, Random(1)))
 
 

@@ -17,7 +17,7 @@ from companion.text import words
 from companion.text.verdicts import signed
 from companion.ui import routes
 from tests.ui.looks import flaws
-from tests.ui.reading import keys, phone, shown
+from tests.ui.reading import fit, keys, phone, shown
 
 pytestmark = pytest.mark.usefixtures("remembered_reviews")
 
@@ -62,7 +62,7 @@ def test_the_page_and_the_command_give_the_same_figures(stage, tmp_path, capsys)
 @pytest.mark.parametrize(("language", "size"), [("en", (800, 480)), ("de", (360, 640))])
 def test_every_line_can_be_stepped_through_beside_what_was_played(stage, language, size):
     stage.set(language=language)
-    stage.viewer.resize(*size)
+    fit(stage, size)
     stage.game(1)
     stage.tap("review", "decision:1")
     page = stage.viewer.nav.page

@@ -18,10 +18,20 @@ from companion.storage import metadata
 from companion.table.changes import TakeUp
 from companion.table.role import BOX, Role
 from companion.viewers import new_viewer
+from tests.ui.looks import LEAST_INSTRUCTION, LEAST_KEY, LEAST_TEXT
 from tests.ui.web.browser import Tab, launched
 from tests.ui.web.party import passives_pick, pick
 
 MARKUP = "<img src=x onerror=a()>"
+RECORD_TEXTS = """() => {
+    const fillText = CanvasRenderingContext2D.prototype.fillText;
+    window.written = [];
+    CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+        const zoom = this.getTransform().a * this.canvas.getBoundingClientRect().width / this.canvas.width;
+        written.push([text, Number((this.font.match(/([0-9.]+)px/)[1] * zoom).toFixed(2))]);
+        fillText.call(this, text, ...place);
+    };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -153,6 +163,41 @@ def test_a_finger_previews_slides_and_snaps_and_the_page_turns(party, new_phone)
     box = tab.page.locator('[data-key="menu"]').bounding_box()
     tab.page.touchscreen.tap(box["x"] + box["width"] + 2, box["y"] + 9)  # in the gap beside it
     party.until(lambda: "Change seat" in tab.text)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [(360, 640), (375, 553), (390, 664), (640, 360), (844, 340)])
+def test_texts_and_keys_have_their_size_in_css_pixels(party, new_phone, size):
+    party.stage.game(3, lambda game: game.active == 1 and game.awaited and game.dice.fields)
+    tab = new_phone(size, density=2, locale="de")
+    tab.page.evaluate(RECORD_TEXTS)
+    tab.tap("sit:1")
+    keys = [key.bounding_box() for key in tab.page.locator('[data-key^="key:"]').all()]
+    assert len(keys) == 6
+    assert min(min(key["width"], key["height"]) for key in keys) >= LEAST_KEY
+    assert max(key["y"] + key["height"] for key in keys) <= size[1]
+    written = dict(tab.page.evaluate("written"))
+    assert next(pixels for text, pixels in written.items() if text.startswith("Wirf")) >= LEAST_INSTRUCTION
+    tab.tap("menu", "seat", "watch")
+    assert min(pixels for _text, pixels in tab.page.evaluate("written")) >= LEAST_TEXT
+
+
+@pytest.mark.slow
+def test_a_page_that_is_too_long_scrolls_under_a_finger_and_says_so(party, new_phone):
+    party.stage.game(1, lambda game: game.dice.thrown and len(game.dice.hand) == 6)
+    tab = new_phone((640, 300))
+    tab.tap("sit:1", "correct")
+    before, more = party.events, tab.page.locator("#more")
+    assert more.is_visible()
+    touch = tab.page.context.new_cdp_session(tab.page)
+    for kind, heights in (("touchStart", [280]), ("touchMove", range(260, 60, -20))):
+        for y in heights:
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": 100, "y": y}]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    party.until(more.is_hidden)
+    assert "Tap the number" in tab.text  # the swipe over the keys has tapped none
+    tab.tap(f"key:pink:{party.game.dice.number('pink') % 6 + 1}", "correct")
+    assert party.events != before
 
 
 @pytest.mark.slow

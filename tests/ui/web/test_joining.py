@@ -170,7 +170,7 @@ def test_a_phone_gets_the_very_scene_that_a_viewer_draws(party, size):
     party.stage.game(3, passives_pick)
     phone = party.join("sit:2", size=size)
     twin = new_viewer(party.app, Role(frozenset({2})))
-    twin.resize(*phone.message["size"])
+    twin.size = tuple(phone.message["size"])
     assert phone.text == " ".join(twin.scene().texts)
     assert phone.keys == [target.key for target in twin.scene().targets]
     assert twin.size[0] / twin.size[1] == pytest.approx(size[0] / size[1], rel=0.01)

@@ -28,6 +28,7 @@ class FairnessPage(Page):
         worker.do(lambda: statistics.dice_fairness(store.face_counts()), partial(setattr, self, "dice"))
 
     def draw(self, c: Canvas) -> None:
+        c.lengthen(640 if c.upright else 440)  # or the bars would be too flat to compare
         body = heading(c, _("Fair dice?"), self.nav.back)
         if not self.dice:
             return

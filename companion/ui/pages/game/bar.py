@@ -14,6 +14,7 @@ from companion.ui.scene.shapes import Rect
 from companion.ui.widgets.controls import button
 
 _UNDO_WIDTH, _NAME_WIDTH, _ROUNDS_WIDTH = 124, 128, 200
+_LEAST_ROUNDS_WIDTH = 170
 
 
 class Bar:
@@ -27,8 +28,8 @@ class Bar:
         menu, row = layout.bar.split_left(Control.HEIGHT, Gap.SNUG)
         button(c, "menu", menu, "", self._nav.to(routes.Menu()), icon="menu")
         row = self._undo.draw(c, row, _UNDO_WIDTH, view.looked_at)
-        if layout.lines and row.w >= _ROUNDS_WIDTH:  # redo takes their place for a moment
-            overview.draw_rounds(self._nav, view, c, row.centred(_ROUNDS_WIDTH, 20))
+        if layout.lines and row.w >= _LEAST_ROUNDS_WIDTH:  # redo takes their place for a moment
+            overview.draw_rounds(self._nav, view, c, row.centred(min(row.w, _ROUNDS_WIDTH), 20))
         elif not layout.lines and len(view.game.players) > 1:
             row = _draw_owner(view, c, row, joined=not layout.tip.h)
         c.layer(())

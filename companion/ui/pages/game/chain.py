@@ -65,9 +65,9 @@ def rings(places: SheetMap, chain: tuple[Link, ...]) -> Layer:
 def number_links(c: Canvas, places: SheetMap, chain: tuple[Link, ...]) -> None:
     """Number the links, if there are several."""
     for number, link in enumerate(chain if len(chain) > 1 else (), 1):
-        rect = places.cells[link.cell]
-        c.disc(rect.x + 1, rect.y, 16, theme.GO)
-        c.label(rect.x + 1, rect.y, str(number), Font.CAPTION, theme.INK)
+        x, y = places.cells[link.cell].x + 1, places.tag_height(link.cell)
+        c.disc(x, y, 16, theme.GO)
+        c.label(x, y, str(number), Font.CAPTION, theme.INK)
 
 
 def _payments(places: SheetMap, chain: tuple[Link, ...]) -> list[tuple[Badge, Link]]:

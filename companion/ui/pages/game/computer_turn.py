@@ -33,6 +33,13 @@ def is_on(timeline: Timeline) -> bool:
     return timeline.game.active in timeline.throwing_computers
 
 
+def height(c: Canvas) -> float:
+    """Return the strip's height. On a narrow screen its title needs a line, which a low one can't spare."""
+    if c.rect.h < (640 if c.upright else 400):
+        return 38
+    return 62 if c.upright else 48
+
+
 def draw(nav: Navigator, c: Canvas, rect: Rect, timeline: Timeline) -> None:
     """Draw the strip. A tap on it steps through the turn on the computer's sheet, from its first throw."""
     game = timeline.game
@@ -41,10 +48,14 @@ def draw(nav: Navigator, c: Canvas, rect: Rect, timeline: Timeline) -> None:
     plate(c, "computer-turn", rect, nav.to(routes.Stepper(timeline.record, start + 1)), label=title)
     arrow, rest = rect.inset(Gap.NORMAL, Gap.HAIR).split_right(18, Gap.TIGHT)
     c.icon(arrow.cx, arrow.cy, "next", IconSize.NORMAL, theme.MUTED)
-    name, rest = rest.split_top(20) if c.upright else rest.split_left(rest.w * 0.28, Gap.NORMAL)
-    c.text(name, title, Font.LEAD, bold=True, cut=True)
+    if rect.h > 50 or rect.w > 500:
+        name, rest = rest.split_top(20) if rect.h > 50 else rest.split_left(rest.w * 0.28, Gap.NORMAL)
+        c.text(name, title, Font.LEAD, bold=True, cut=True)
+    else:
+        sign, rest = rest.split_left(IconSize.NORMAL)
+        c.icon(sign.cx, sign.cy, "robot", IconSize.NORMAL)
     shown = c.step((timeline.id, turn_of(game)), _PICKS, _PICK_LASTS)
-    for pick, place in zip(picks[:shown], rest.columns(_PICKS, Gap.NORMAL), strict=False):
+    for pick, place in zip(picks[:shown], rest.columns(_PICKS), strict=False):
         _draw_pick(c, place, pick)
 
 
@@ -54,9 +65,13 @@ def _draw_pick(c: Canvas, rect: Rect, pick: Pick) -> None:
         c.text(rect, _("Pass"), Font.LEAD, theme.MUTED, bold=True)
         return
     art.die(c, rect.x + 18, rect.cy + 1, 30, move.die, pick.number)
-    c.icon(rect.x + 45, rect.cy, "arrow-right", IconSize.SMALL, theme.MUTED)
-    art.symbol(c, rect.x + 66, rect.cy, IconSize.NORMAL, move.mark.area)
-    c.text(rect.split_left(78)[1], f"+{pick.points}", Font.LEAD, bold=True)
+    rest = rect.split_left(37)[1]
+    if rect.w > 115:
+        arrow, rest = rest.split_left(IconSize.SMALL, Gap.TIGHT)
+        c.icon(arrow.cx, arrow.cy, "arrow-right", IconSize.SMALL, theme.MUTED)
+    sign, rest = rest.split_left(IconSize.NORMAL, Gap.HAIR)
+    art.symbol(c, sign.cx, sign.cy, IconSize.NORMAL, move.mark.area)
+    c.text(rest, f"+{pick.points}", Font.LEAD, bold=True)
 
 
 @lru_cache(maxsize=1)  # every phone shows it

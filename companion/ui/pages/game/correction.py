@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from functools import lru_cache, partial
 
-from companion.rules import DICE, Event, Throw
+from companion.rules import DICE, Die, Event, Throw
 from companion.services.camera.learning import Learning
 from companion.table.correction import Correction, plan_correction
 from companion.table.going_back import Correct, Propose, others_concerned
@@ -19,9 +19,12 @@ from companion.ui.scene import theme
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.scale import Control, Font, Gap
 from companion.ui.scene.shapes import Rect
-from companion.ui.widgets import camera_view
-from companion.ui.widgets.controls import button, heading
+from companion.ui.widgets import art, camera_view
+from companion.ui.widgets.controls import button, heading, plate
 from companion.ui.widgets.keypad import draw_keypad
+from companion.ui.widgets.table_top import die_size, ring_die, share_out
+
+_HEADING, _ROOM_TO_PREVIEW = 64, 360  # heights
 
 
 def open_last_throw(nav: Navigator, view: GameView) -> None:
@@ -66,11 +69,14 @@ class CorrectingPage(Page):
         plan, stopped = (self._plans(timeline, self._index, event, stop=stop) for stop in (False, True))
         go, rect = rect.split_bottom(Control.HEIGHT + Gap.NORMAL, Gap.SNUG)
         label = _("Ask the others") if others_concerned(self._role, plan) else _("Correct it")
-        button(c, "correct", go, label, partial(self._apply, plan), icon="check", look="go", size=Font.LEAD)
         if plan.after.events != stopped.after.events:
-            place, rect = rect.split_bottom(Control.HEIGHT, Gap.SNUG)
-            label = _("Correct, and play on from there")
-            button(c, "stop", place, label, partial(self._ask_to_drop, stopped))
+            if rect.w > 1.5 * rect.h:
+                place, go = go.columns(2, Gap.SNUG)
+            else:
+                place, rect = rect.split_bottom(Control.HEIGHT, Gap.SNUG)
+            drop = partial(self._ask_to_drop, stopped)
+            button(c, "stop", place, _("Correct, and play on from there"), drop)
+        button(c, "correct", go, label, partial(self._apply, plan), icon="check", look="go", size=Font.LEAD)
         draw_consequences(c, rect, plan)
 
     def _ask_to_drop(self, plan: Correction) -> None:
@@ -96,19 +102,27 @@ class CorrectionPage(CorrectingPage):
         self._learning = learning
         self._read = dict(self._event.dice) if isinstance(self._event, Throw) else {}
         self._numbers = dict(self._read)
+        self._folds = False  # whether the keys give way to the preview, on a screen too small for both
 
     def draw(self, c: Canvas) -> None:
+        dice = [die for die in DICE if die in self._read]
+        height = len(dice) * Control.KEY
+        is_folded = self._folds and c.rect.h < _HEADING + _ROOM_TO_PREVIEW + (height + Gap.NORMAL) * c.upright
+        if not is_folded:
+            c.lengthen(_HEADING + height)
         body = heading(c, _("Correct a misread throw"), self.nav.back)
         if self._is_outdated(c, body):
             return
         if c.upright:
-            keys, side = body.split_top(len(self._read) * (Control.PHONE_KEY - 4), Gap.NORMAL)
+            keys, side = body.split_top(Control.KEY if is_folded else height, Gap.NORMAL)
+            keys = keys.centred(max(keys.w, 6 * Control.KEY), keys.h)
         else:
-            keys, side = body.split_left(420, Gap.WIDE)
-        draw_keypad(
-            c, keys, [die for die in DICE if die in self._read], self._numbers, self._numbers.__setitem__
-        )
-        if self._numbers != self._read:
+            keys, side = body.split_left(200 if is_folded else min(420, body.w * 0.56), Gap.WIDE)
+        if is_folded:
+            self._draw_dice(c, keys, dice)
+        else:
+            draw_keypad(c, keys, dice, self._numbers, self._give)
+        if self._numbers != self._read and (is_folded or side.h >= _ROOM_TO_PREVIEW):
             self._draw_preview(c, side, Throw(tuple(self._numbers.items())))
             return
         text = _(
@@ -119,7 +133,19 @@ class CorrectionPage(CorrectingPage):
             camera_view.draw_picture(c, side.split_top(used, Gap.NORMAL)[1], sight.picture, sight.reading)
 
     def stamp(self) -> Hashable:
-        return super().stamp(), tuple(self._numbers.values())
+        return super().stamp(), tuple(self._numbers.values()), self._folds
+
+    def _give(self, die: Die, number: int) -> None:
+        self._numbers[die] = number
+        self._folds = self._numbers != self._read
+
+    def _draw_dice(self, c: Canvas, rect: Rect, dice: list[Die]) -> None:
+        """Draw the throw as corrected. A tap on it brings the keys back."""
+        plate(c, "keys", rect, partial(setattr, self, "_folds", False), label=_("Change"))
+        for die, spot in zip(dice, share_out(rect.inset(Gap.TIGHT), len(dice)), strict=True):
+            if self._numbers[die] != self._read[die]:
+                ring_die(c, spot, die_size(spot), theme.GO)
+            art.die(c, spot.cx, spot.cy, die_size(spot), die, self._numbers[die])
 
     def _apply(self, plan: Correction) -> None:
         super()._apply(plan)

@@ -14,14 +14,20 @@ from companion.ui.widgets import art
 from companion.ui.widgets.controls import button
 
 
+def height(c: Canvas) -> float:
+    """Return the room that every tip fits in: two lines on a wide screen, and three on others."""
+    return 48 if c.rect.w >= 800 else 62
+
+
 def draw(view: GameView, c: Canvas, rect: Rect) -> None:
     c.box(rect, theme.WARN, Control.RADIUS)
     close, rest = rect.inset(Gap.SNUG, 1).split_right(32)
-    if not c.upright:
+    is_wide = c.rect.w >= 800
+    if is_wide:
         face, rest = rest.split_left(34, Gap.SNUG)
         c.disc(face.cx, face.cy, 34, theme.INK)
         art.fox(c, face.cx, face.cy + 1, 23)
-    c.instruction(rest, tip(view), Font.BODY, theme.INK, bold=not c.upright)
+    c.instruction(rest, tip(view), Font.BODY, theme.INK, bold=is_wide)
     if view.table.allows(view.role, EndGuide()):
         end = partial(view.table.submit, view.role, EndGuide())
         button(c, "end-guide", close.centred(36, 40), "", end, icon="cross", look="warn")

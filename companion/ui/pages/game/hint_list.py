@@ -16,6 +16,11 @@ from companion.ui.widgets.controls import Look, plate
 _ROW = 46
 
 
+def height(c: Canvas) -> float:
+    """Return the least height of the list with its reasons."""
+    return 124 if c.upright else 190
+
+
 def draw(view: GameView, c: Canvas, rect: Rect) -> None:
     hints, shown = view.hints, view.shown_hint
     if not hints or not shown:
@@ -26,7 +31,7 @@ def draw(view: GameView, c: Canvas, rect: Rect) -> None:
     if c.upright:
         rows, detail = rect.split_left(rect.w * 0.54, Gap.TIGHT)
     else:
-        rows, detail = rect.split_top(3 * _ROW + 2 * Gap.HAIR, Gap.TIGHT)
+        rows, detail = rect.split_top(min(3 * _ROW + 2 * Gap.HAIR, rect.h * 0.58), Gap.TIGHT)
     for rank, (hint, row) in enumerate(zip(hints, rows.rows(3, Gap.HAIR), strict=False), 1):
         text = words.describe(view.game, hint.move)
         look: Look = "on" if rank == shown else "plain"

@@ -91,7 +91,7 @@ class LitSheet:
             rect = places.cells[cell]
             if rank == self._view.shown_hint:
                 c.box(rect.inset(-4), theme.WARN, Control.RADIUS, 3)
-            draw_rank(c, rect.x, rect.y - 2, rank)
+            draw_rank(c, rect.x, places.tag_height(cell), rank)
         return c.shapes()
 
     def _targets(self, idle: _IdleTargets, lights: Lights) -> list[Target]:
@@ -175,9 +175,7 @@ def _idle_targets(nav: Navigator, view: GameView, places: SheetMap) -> _IdleTarg
         lights = lights_of(view)
         draw_loupe(c, places, cell, lights.game, lights.lit.get(cell) or lights.outlined.get(cell))
 
-    bars, foxes, total = sheet_art.footer_parts(places)
-    footer = zip((*sheet_art.ACTIONS, "fox", "total"), (*bars, foxes, total), strict=True)
-    topics, size = (*places.labels.items(), *footer), places.badge_size
+    topics, size = (*places.labels.items(), *sheet_art.footer_parts(places).items()), places.badge_size
     return _IdleTargets(
         places,
         {

@@ -67,11 +67,12 @@ class LogPage(Page):
         when, name = who.rows(2)
         c.text(when, _("Round {number}").format(number=game.round), Font.CAPTION, theme.MUTED)
         c.text(name, game.setup.players[timeline.seat_of(index) - 1], Font.SMALL, bold=True, cut=True)
-        if isinstance(event, Throw):
-            for die, number in event.dice:
-                art.die(c, rest.x + 20 + 42 * DICE.index(die), rest.cy + 1, 30, die, number)
-            return
         rest = rest.split_right(IconSize.NORMAL, Gap.TIGHT)[1]
+        if isinstance(event, Throw):
+            spots = rest._replace(w=min(rest.w, 252)).columns(len(DICE))
+            for die, number in event.dice:
+                art.die(c, spots[DICE.index(die)].cx, rest.cy + 1, 30, die, number)
+            return
         what, earned = rest.rows(2) if c.upright else rest.split_left(rest.w * 0.6, Gap.NORMAL)
         c.text(what, words.describe(game, event), Font.SMALL if c.upright else Font.BODY, bold=True, cut=True)
         c.text(earned, words.earnings(game, event), Font.SMALL, theme.GO, cut=True)

@@ -27,7 +27,7 @@ def draw(nav: Navigator, view: GameView, c: Canvas, layout: Layout) -> None:
     game, player = view.game, view.game.player(view.seat)
     has_bonus = view.playable and player.choices and not player.matches
     if view.hinting:
-        hint_list.draw(view, c, layout.table)
+        hint_list.draw(view, c, layout.room_for(c, hint_list.height(c)))
     elif game.dice.final and not has_bonus:
         room = _other_numbers(view, c, layout.table)
         table_top.draw_empty_places(c, room, game.dice, view.table.news.moved)

@@ -60,8 +60,8 @@ def _tabs(view: GameView, c: Canvas, rect: Rect) -> None:
         width = c.text(rest, str(game.sheet(seat).total), Font.CAPTION, ink, align="right")
         draw_name(c, rest._replace(w=rest.w - width - 2), name, seat, Font.CAPTION + 2 * (tab.w > 110), ink)
         if icon := _state_icon(view, seat):
-            c.disc(tab.right - 6, tab.y + 2, 15, theme.RAISED)
-            c.icon(tab.right - 6, tab.y + 2, icon, IconSize.TINY - 1)
+            c.disc(tab.right - 6, tab.cy - 13, 15, theme.RAISED)
+            c.icon(tab.right - 6, tab.cy - 13, icon, IconSize.TINY - 1)
 
 
 def _state_icon(view: GameView, seat: int) -> str | None:

@@ -31,8 +31,8 @@ class GamePage(Page):
         view = self._view
         banner = self._banners.most_pressing()
         is_computers = computer_turn.is_on(view.timeline)
-        tip = view.guided or is_computers
-        layout = lay_out(c.rect, len(view.game.players), tip=tip, banner=banner is not None)
+        tip = computer_turn.height(c) if is_computers else guide.height(c) * view.guided
+        layout = lay_out(c, len(view.game.players), tip=tip, banner=banner is not None)
         self._sheet.draw(c, layout.sheet)
         if banner:
             draw_banner(self.nav, c, layout.banner, banner)

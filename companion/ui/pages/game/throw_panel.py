@@ -23,8 +23,8 @@ from companion.ui.widgets.keypad import draw_keys
 from companion.ui.widgets.table_top import die_size, ring_die, share_out
 
 _STRIP = 46  # the least height of the dice to be thrown
-_LYING_PHONE_KEY = 70  # there a unit is smaller still
-_ROOM_TO_TYPE = 172  # upright, the keys and the places need this much, and cover the sheet's foot for it
+_LEAST_PLACES = 58  # the height of the die fields and the platter above the keys
+_ROOM_TO_ASK, _LYING_ROOM_TO_ASK = 124, 180  # the heights of a question about a die
 
 
 class ThrowPanel:
@@ -37,10 +37,11 @@ class ThrowPanel:
         view, throw = self._view, self._view.throw
         if view.throws and (die := throw.asked_die):
             layout = layout.with_one_row()
-            self._keys(c, layout.table, die)
+            self._keys(c, layout, die)
         elif view.throws and throw.status == "doubt":
             layout = layout.with_one_row()
-            self._question(c, layout.table, throw.offer.doubtful[0])
+            room = layout.room_for(c, _ROOM_TO_ASK if c.upright else _LYING_ROOM_TO_ASK)
+            self._question(c, room, throw.offer.doubtful[0])
         elif view.game.dice.fields and not (throw.numbers or throw.pressed or throw.problem):
             self._where_dice_go(c, layout.table)
         else:
@@ -57,19 +58,14 @@ class ThrowPanel:
         c.text(caption, _("Throw"), Font.BODY, bold=True, align="centre")
         self._in_a_row(c, hand)
 
-    def _keys(self, c: Canvas, rect: Rect, die: Die) -> None:
+    def _keys(self, c: Canvas, layout: Layout, die: Die) -> None:
         """The keys ask for one die after the other, and so leave the sheet in view."""
         view, has_places = self._view, bool(self._view.game.dice.fields)
-        if c.upright and has_places and rect.h < _ROOM_TO_TYPE:
-            rect = rect.split_bottom(_ROOM_TO_TYPE)[0]
-            c.box(rect.inset(-Gap.TIGHT, -Gap.HAIR), theme.TABLE, 0)
-            c.tap("cover", rect, lambda: None, snaps=False)
-        height = (
-            Control.PHONE_KEY if c.upright else 2 * (Control.KEY if view.role.is_box else _LYING_PHONE_KEY)
-        )
+        height, strip = (Control.KEY, _STRIP - Gap.SNUG) if c.upright else (2 * Control.KEY, _STRIP)
+        rect = layout.room_for(c, height + strip + Gap.HAIR + _LEAST_PLACES * has_places)
         keys, hand = rect.split_bottom(height, Gap.HAIR)
         if has_places:
-            hand, places = hand.split_bottom(_STRIP - Gap.SNUG * c.upright, Gap.TIGHT)
+            hand, places = hand.split_bottom(strip, Gap.TIGHT)
             overview.draw_places(self._nav, view, c, places)
         c.box(hand, theme.CARD, Control.RADIUS)
         self._in_a_row(c, hand)
@@ -134,7 +130,7 @@ class ThrowPanel:
     def _buttons(self, c: Canvas, rect: Rect) -> None:
         view, throw = self._view, self._view.throw
         status, tiles = throw.status, self._tiles()
-        is_tall = rect.h > 2 * Control.HEIGHT
+        is_tall = rect.h > Control.MAIN_HEIGHT
         side, main = rect.split_left(min(len(tiles), 1 if is_tall else 2) * 56, Gap.TIGHT * bool(tiles))
         places = side.rows(len(tiles), Gap.TIGHT) if is_tall else side.columns(len(tiles), Gap.TIGHT)
         for entry, place in zip(tiles, places, strict=True):

@@ -206,6 +206,7 @@ def _outcome(run: Run) -> str:
 
 
 def _lay_out(c: Canvas, *, has_hand: bool) -> _Layout:
+    c.lengthen(640 if c.upright else 440)
     room = c.rect.inset(Gap.TIGHT)
     if c.upright:
         bar, room = room.split_top(Control.HEIGHT, Gap.HAIR)

@@ -45,6 +45,7 @@ class ReviewPage(Page):
     def draw(self, c: Canvas) -> None:
         if self.task is None:  # the game may not have been over when the page was opened
             self._show(self.seat)
+        c.lengthen(440)
         setup = self.timeline.game.setup
         if len(setup.players) > 1:
             tabs, body = heading_with_tabs(c, _("Review"), self.nav.back, 130 * len(setup.players))
@@ -118,11 +119,8 @@ class ReviewPage(Page):
         if self.seat in self._averages and self.seat not in self.timeline.computer:
             c.text(first, verdicts.against_average(review.total, self._averages[self.seat]), Font.BODY)
         is_solo = len(game.players) == 1
-        c.text(
-            second,
-            verdicts.next_rank(review.total) if is_solo else verdicts.standing(game, self.seat),
-            Font.BODY,
-        )
+        text = verdicts.next_rank(review.total) if is_solo else verdicts.standing(game, self.seat)
+        c.paragraph(second.centred(second.w, 30), text, Font.BODY, middle=True)
 
     def _highlights(self, c: Canvas, rect: Rect, highlights: Sequence[Highlight]) -> None:
         rows = _captioned_rows(c, rect, _("Well played"))

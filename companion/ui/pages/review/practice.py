@@ -57,7 +57,7 @@ class PracticePage(Page):
                 fault or "",
             )
             return
-        view, layout = self.view, lay_out(c.rect, len(self.view.game.players), tip=False, banner=False)
+        view, layout = self.view, lay_out(c, len(self.view.game.players))
         self._sheet.draw(c, layout.sheet)
         overview.draw(self.nav, view, c, layout)
         move_panel.draw(self.nav, view, c, layout)

@@ -50,6 +50,8 @@ class ChapterPage(Page):
 
     def draw(self, c: Canvas) -> None:
         chapter = CHAPTERS[self.index]
+        if chapter.key in pictures.FIGURES:
+            c.lengthen(440)
         body = heading(c, _(chapter.title), self.nav.back, keep=0 if c.upright else 250)
         turning = heading_corner(c, 240)
         if c.upright:
@@ -83,7 +85,7 @@ def _draw_figure(c: Canvas, rect: Rect, key: str) -> Rect:
     height = figure.height * (2.1 if c.upright and key in pictures.DOUBLED_UPRIGHT else 1)
     caption = (40 if c.upright else 60 if figure.beside else 24) * bool(figure.caption)
     if figure.beside and not c.upright:
-        place, rest = rect.split_left(376, Gap.SECTION)
+        place, rest = rect.split_left(min(376, rect.w * 0.52), Gap.SECTION)
         place = place._replace(h=height + 70 + caption)
     else:
         place, rest = rect.inset(0, 0 if c.upright else Gap.NORMAL).split_top(height + caption, Gap.SECTION)

@@ -78,7 +78,7 @@ def _before_and_after(c: Canvas, rect: Rect, before: Draw, after: Draw, icon: st
     if c.upright:
         first, second = rect.rows(2, Gap.WIDE)
     else:
-        first, second = rect.centred(680, rect.h).split_left(360, 50)
+        first, second = rect.centred(width := min(680, rect.w), rect.h).split_left(width - 320, 50)
     before(c, first)
     after(c, second)
     if icon and c.upright:

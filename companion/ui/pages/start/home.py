@@ -22,21 +22,26 @@ class HomePage(Page):
         self._menu = menu
 
     def draw(self, c: Canvas) -> None:
-        room = c.rect.centred(min(560, c.rect.w - 32), 430)
-        fox, room = room.split_top(96)
-        art.fox(c, fox.cx, fox.cy, 88)
+        has_fox = c.rect.h >= 440
+        room = c.rect.centred(min(560, c.rect.w - 32), 332 + 96 * has_fox)
+        if has_fox:
+            fox, room = room.split_top(96)
+            art.fox(c, fox.cx, fox.cy, 88)
         title, room = room.split_top(50)
-        c.text(title, _("Clever Cubed companion"), Font.HERO, bold=True, align="centre")
-        line, room = room.split_top(26, Gap.NORMAL)
         c.text(
-            line,
-            _("Your dice, your table, and a sheet that does the sums."),
-            Font.LEAD,
-            theme.MUTED,
+            title,
+            _("Clever Cubed companion"),
+            Font.DISPLAY if c.upright else Font.HERO,
+            bold=True,
             align="centre",
         )
+        line, room = room.split_top(46 if c.upright else 26, Gap.NORMAL)
+        text = _("Your dice, your table, and a sheet that does the sums.")
+        c.paragraph(line, text, Font.LEAD, theme.MUTED, align="centre")
         dice, room = room.split_top(62, Gap.SECTION)
-        for number, (die, place) in enumerate(zip(DICE, dice.centred(360, 62).columns(6), strict=True), 1):
+        for number, (die, place) in enumerate(
+            zip(DICE, dice.centred(min(360, dice.w), 62).columns(6), strict=True), 1
+        ):
             art.die(c, place.cx, place.cy, 46, die, number)
         start, room = room.split_top(Control.MAIN_HEIGHT, Gap.WIDE)
         place = start.centred(min(start.w, 380), Control.MAIN_HEIGHT)

@@ -23,6 +23,7 @@ from companion.ui.widgets.controls import Look, button, choice, heading, heading
 
 NAME_LIMIT = 24
 LEVEL_NAMES = {"easy": N_("Easy"), "medium": N_("Medium"), "hard": N_("Strong")}
+_LOW_OPTIONS = 280  # the height of the options and the start button on a low screen
 _DICE: dict[DiceSource, tuple[str, str]] = {
     "camera": (N_("Camera"), "camera"),
     "typed": (N_("Typed"), "keys"),
@@ -79,11 +80,12 @@ class NewGamePage(Page):
         rules = partial(self.nav.push, HouseRulesPage(self.nav, self.rules))
         look: Look = "plain" if self.rules == HouseRules() else "on"
         button(c, "house-rules", heading_corner(c, width), _("House rules"), rules, icon="home", look=look)
+        is_low = body.h < (640 if c.upright else 400)
         if c.upright:
-            seats, side = body.split_top(min(300, body.h - 380), Gap.NORMAL)
+            seats, side = body.split_top(min(300, body.h - (_LOW_OPTIONS if is_low else 380)), Gap.NORMAL)
         else:
-            side, seats = body.split_right(300, Gap.SECTION)
-        rows = seats._replace(h=min(seats.h, 340)).rows(4, Gap.NORMAL)
+            side, seats = body.split_right(min(300, body.w * 0.42), Gap.SECTION)
+        rows = seats._replace(h=min(seats.h, 340)).rows(4, Gap.SNUG if is_low else Gap.NORMAL)
         for index, row in zip(range(len(self.seats)), rows, strict=False):
             self._seat(c, row, index)
         if len(self.seats) < 4:
@@ -97,8 +99,8 @@ class NewGamePage(Page):
                 lambda: self.seats.append(Seat(level="medium")),
                 icon="robot",
             )
-        start, options = side.split_bottom(Control.MAIN_HEIGHT, Gap.NORMAL)
-        self._options(c, options)
+        start, options = side.split_bottom(Control.HEIGHT if is_low else Control.MAIN_HEIGHT, Gap.NORMAL)
+        self._options(c, options, *((46, 38) if is_low else (72, 48)))
         button(c, "start", start, _("Start"), self.press, icon="play", look="go", size=Font.TITLE)
 
     def press(self) -> None:
@@ -154,18 +156,18 @@ class NewGamePage(Page):
         c.icon(pencil.cx, pencil.cy, "pencil", IconSize.SMALL, theme.MUTED)
         c.text(rest, self._name(index), Font.TITLE, bold=True, cut=True)
 
-    def _options(self, c: Canvas, rect: Rect) -> None:
-        row, rect = _titled(c, rect, _("Which dice?"), 72)
+    def _options(self, c: Canvas, rect: Rect, tiles: float, switches: float) -> None:
+        row, rect = _titled(c, rect, _("Which dice?"), tiles)
         for place, (source, (label, icon)) in zip(row.columns(3, Gap.TIGHT), _DICE.items(), strict=True):
             missing = source == "camera" and self._dice.usual != "camera"
             look: Look = "on" if source == self._shown_source else "quiet" if missing else "plain"
             act = self._explain_camera if missing else partial(setattr, self, "source", source)
             tile(c, f"dice:{source}", place, _(label), act, icon, look)
-        row, rect = _titled(c, rect, _("Guide me through the first round"), 48)
+        row, rect = _titled(c, rect, _("Guide me through the first round"), switches)
         answers = [(True, _("Yes")), (False, _("No"))]
         choice(c, "guide", row, answers, self.guide, partial(setattr, self, "guide"))
         if any(seat.level for seat in self.seats) and self._shown_source != "virtual":
-            row, rect = _titled(c, rect, _("Who throws for the computer?"), 48)
+            row, rect = _titled(c, rect, _("Who throws for the computer?"), switches)
             throwers = [(True, _("It does")), (False, _("We do"))]
             choose = partial(setattr, self, "computer_throws")
             choice(c, "computer-throws", row, throwers, self.computer_throws, choose)
@@ -209,6 +211,6 @@ class NewGamePage(Page):
 
 def _titled(c: Canvas, rect: Rect, title: str, height: float) -> tuple[Rect, Rect]:
     """Write an option's title, and return the room for its choices and the rest."""
-    label, rect = rect.split_top(30)
+    label, rect = rect.split_top(30 if height >= 48 else 26)
     c.text(label, title, Font.LEAD, theme.MUTED)
-    return rect.split_top(height, Gap.NORMAL)
+    return rect.split_top(height, Gap.NORMAL if height >= 48 else Gap.SNUG)

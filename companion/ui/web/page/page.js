@@ -7,9 +7,8 @@ import { play } from "./sound.js";
 import { listen } from "./touch.js";
 
 const root = document.documentElement;
-const [sheet, canvas, buttons, field, veil, why, poll, record] = "sheet picture targets field veil why poll record"
-  .split(" ")
-  .map((id) => document.getElementById(id));
+const ids = "scroller sheet picture targets field more veil why poll record".split(" ");
+const [scroller, sheet, canvas, buttons, field, more, veil, why, poll, record] = ids.map((id) => document.getElementById(id));
 
 let texts = JSON.parse(root.dataset.texts);
 let parts = {};
@@ -81,12 +80,16 @@ function redraw() {
 }
 
 function show(view) {
-  const scale = Math.min(room[0] / view.size[0], room[1] / view.size[1]);
+  // A page that is too long for the screen scrolls, since its texts must not shrink.
+  const scale = Math.min(room[0] / view.size[0], Math.max(1, room[1] / view.size[1]));
   const [width, height] = view.size.map((side) => Math.round(side * scale * devicePixelRatio));
   if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
   const [w, h] = [width / devicePixelRatio, height / devicePixelRatio];
-  const [left, top] = [Math.floor((room[0] - w) / 2), Math.floor((room[1] - h) / 2)];
+  const [left, top] = [Math.floor((room[0] - w) / 2), Math.max(0, Math.floor((room[1] - h) / 2))];
   Object.assign(sheet.style, { left: `${left}px`, top: `${top}px`, width: `${w}px`, height: `${h}px` });
+  scroller.classList.toggle("long", h > room[1] + 1);
+  if (view.depth !== shown?.depth) scroller.scrollTop = 0;
+  showMore();
   paint(canvas, view.layers, width / view.size[0], redraw);
   const words = view.layers.flat().filter((shape) => shape[0] === "text");
   canvas.textContent = words.map((shape) => shape.at(-1)).join("\n"); // for screen readers
@@ -95,6 +98,10 @@ function show(view) {
   shown = view;
   sheet.dataset.frame = view.frame;
   veil.hidden = true;
+}
+
+function showMore() {
+  more.hidden = sheet.offsetHeight - scroller.scrollTop - room[1] < 8;
 }
 
 // Real buttons lie over the targets, for keyboards and screen readers. Those that stay keep their focus.
@@ -146,6 +153,7 @@ function resize() {
 
 listen(buttons, () => shown, (message) => connection.send(message));
 addEventListener("resize", resize);
+scroller.addEventListener("scroll", showMore);
 field.addEventListener("blur", resize);
 field.addEventListener("input", () => shown && connection.send({ do: "write", frame: shown.frame, text: field.value }));
 field.addEventListener("keydown", (event) => {
