@@ -13,9 +13,7 @@ ANOTHER = {**NUMBERS, "white": 1}
 
 def frame(stage):
     """Return the seat whose colour frames the sheet."""
-    (colour,) = (
-        box.colour for box in shapes(stage, Box) if box.rect.w > 380 and box.rect.h > 380 and box.line
-    )
+    (colour,) = (box.colour for box in shapes(stage, Box) if min(box.rect.w, box.rect.h) > 300 and box.line)
     return theme.SEATS.index(colour) + 1
 
 

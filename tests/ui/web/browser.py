@@ -17,6 +17,7 @@ FLAGS = [
 MIDDLE = """key => {
     const button = [...document.querySelectorAll("#targets button")].find(b => b.dataset.key === key);
     if (!button || !document.getElementById("veil").hidden) return null;
+    button.scrollIntoView({ block: "nearest" });
     const box = button.getBoundingClientRect();
     return [box.x + box.width / 2, box.y + box.height / 2];
 }"""

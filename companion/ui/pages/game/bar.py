@@ -28,18 +28,23 @@ class Bar:
         menu, row = layout.bar.split_left(Control.HEIGHT, Gap.SNUG)
         button(c, "menu", menu, "", self._nav.to(routes.Menu()), icon="menu")
         row = self._undo.draw(c, row, _UNDO_WIDTH, view.looked_at)
+        # The button has room for only the start of a long move.
+        held = c.touched in ("undo", "redo") and next((t.label for t in c.targets if t.key == c.touched), "")
+        remark = prompts.Line(held, theme.GO) if held else prompts.remark(view)
         if layout.lines and row.w >= _LEAST_ROUNDS_WIDTH:  # redo takes their place for a moment
             overview.draw_rounds(self._nav, view, c, row.centred(min(row.w, _ROUNDS_WIDTH), 20))
-        elif not layout.lines and len(view.game.players) > 1:
+        elif not layout.lines and len(view.game.players) > 1 and _leaves_room_for_a_name(remark, row):
             row = _draw_owner(view, c, row, joined=not layout.tip.h)
         c.layer(())
         lines = layout.lines.inset(Gap.HAIR, 0) if layout.lines else row
         c.tap("status", lines, self._nav.to(routes.Log()), snaps=False)
-        # The button has room for only the start of a long move.
-        held = c.touched in ("undo", "redo") and next((t.label for t in c.targets if t.key == c.touched), "")
-        draw_lines(
-            c, lines, prompts.prompt(view), prompts.Line(held, theme.GO) if held else prompts.remark(view)
-        )
+        draw_lines(c, lines, prompts.prompt(view), remark)
+
+
+def _leaves_room_for_a_name(remark: prompts.Line, row: Rect) -> bool:
+    """A long warning takes the name's place, not the sheet's. The frame still says whose that is."""
+    width = row.w - _NAME_WIDTH - Gap.NORMAL
+    return not remark.instructs or len(fonts.wrap(remark.text, width, Font.BODY, False)) <= 2
 
 
 def _draw_owner(view: GameView, c: Canvas, row: Rect, *, joined: bool) -> Rect:
