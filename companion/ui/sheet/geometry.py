@@ -57,7 +57,7 @@ class SheetMap:
     @property
     def drop(self) -> float:
         """How far below a row's lower edge its bonuses are centred."""
-        return (4.5 if self.narrow else 2.5) * self.unit
+        return (4.5 if self.narrow else 6 if self.low else 2.5) * self.unit
 
 
 def whole_height(width: float) -> float:

@@ -70,7 +70,7 @@ def _dice(view: GameView, c: Canvas, spots: dict[Die, Rect]) -> None:
 
 
 def _tag(c: Canvas, die: Rect, icon: str) -> None:
-    tag = Rect(die.right - 17, die.bottom - 14, 23, 18)
+    tag = Rect(die.right - 17, die.bottom - min(14, die.h / 4), 23, 18)  # a small die keeps its pips in view
     c.box(tag, theme.WARN, 8)
     c.icon(tag.cx, tag.cy, icon, IconSize.TINY + 1, theme.INK)
 
