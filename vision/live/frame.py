@@ -34,6 +34,7 @@ class LiveFrame:
 
     def __init__(self, picture: Picture, at: float, profile: Profile | None) -> None:
         self.picture, self.at, self.pyramid = picture, at, Pyramid(picture)
+        self._profile = profile
         height, width = picture.shape[:2]
         self.die_size: float = max(height, width) / _DICE_ACROSS
         if profile is not None and profile.fits(picture):
@@ -70,6 +71,10 @@ class LiveFrame:
         later = copy.copy(self)
         later.at = at
         return later
+
+    def showing(self, picture: Picture) -> LiveFrame:
+        """Return a frame with another picture, at the same time."""
+        return LiveFrame(picture, self.at, self._profile)
 
     @cached_property
     def contrast(self) -> Array:

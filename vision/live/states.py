@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from vision.live.activity import Activity
 from vision.live.agreement import AGREEING, Sample, agreed, compromise, same_dice, with_trouble
+from vision.live.averaging import FrameAverage
 from vision.live.frame import LiveFrame
 from vision.live.tracking import TURN
 from vision.reading import Reading, SeenDie, Trouble
@@ -20,13 +21,14 @@ _READ_EVERY = 0.25  # while that goes on: reading every frame would make a slow 
 _READ_SOON = 0.1  # instead, once dice are in sight
 _LONG_REST = 0.3  # for dice to count as still amid movement, if more of them may be coming
 # A doubt is read again after these pauses. Trying for ever would let a wrong number slip through.
-_RETRIES = (0.1, 0.2, 0.4, 0.8)
+_RETRIES = (0.1, 0.15, 0.2, 0.8)
 _RETRY_PASSING = 2.0  # and so often for ever, if the trouble may pass unseen
 _DRIFT = 0.3  # in die edges: dice that the camera has carried further are read afresh
 _TURN_ONCE_SURE = 2 * TURN  # among many frames, noise reaches the usual limit now and then
 
 _PASSING = {Trouble.DARK, Trouble.HAND, Trouble.BLURRED}  # these can pass with next to no movement
 _OF_THE_PICTURE = {*_PASSING, Trouble.CAMERA_MOVED}
+_OF_NOISE = {Trouble.DOUBTFUL_NUMBER, Trouble.DOUBTFUL_COLOUR}
 _LASTING = {Trouble.COCKED, Trouble.STACKED}  # a frame that misses these is wrong, not better
 
 
@@ -133,6 +135,7 @@ class Settled:
         self._checked_at = -math.inf
         self._retried_at, self._retries = sample.frame.at, 0
         self._better: list[Sample] = []
+        self._average = FrameAverage(sample.frame)
 
     def holds(self, frame: LiveFrame, activity: Activity) -> bool:
         """Whether the reading still stands. The frame is read only if something around the dice changed."""
@@ -155,7 +158,13 @@ class Settled:
         return True
 
     def improved(self, frame: LiveFrame) -> Sample | None:
-        """Return a reading with fewer doubts, once several frames in a row agree on one."""
+        """Return a reading with fewer doubts, once several frames in a row agree on one.
+
+        Where noise may cause the doubt, each is read as the mean of all frames up to it.
+        """
+        is_faint = self._is_faint() and not self.sample.frame.shows(frame.picture)
+        if is_faint:
+            self._average.add(frame, self.sample.tracker.offset)
         if self._better:
             if not _adds_to(frame, self._better[-1]):
                 return None
@@ -164,8 +173,9 @@ class Settled:
         else:
             return None
         self._retried_at = frame.at
-        samples, self._better = [*self._better, self._query.read(frame)], []
-        if len(samples[-1].reading.problems) >= len(self._reading.problems):
+        latest = self._query.read(self._average.like(frame) if is_faint else frame)
+        samples, self._better = [*self._better, latest], []
+        if len(latest.reading.problems) >= len(self._reading.problems):
             return None
         if len(samples) < AGREEING:
             self._better = samples
@@ -185,7 +195,13 @@ class Settled:
         if not self._reads_alike(sample, dice_changed):
             return False
         self.sample, self._stale, self._checked_at, self._retries = sample, False, sample.frame.at, 0
+        self._average = FrameAverage(sample.frame)
         return True
+
+    def _is_faint(self) -> bool:
+        """Whether a retry is to come, and noise may be all that causes the doubt."""
+        kinds = _kinds(self._reading)
+        return bool(kinds) and kinds <= _OF_NOISE and (self._retries < len(_RETRIES) or bool(self._better))
 
     def _worth_a_retry(self, at: float) -> bool:
         kinds, waited = _kinds(self._reading), at - self._retried_at

@@ -152,12 +152,18 @@ class Tracker:
         """How far the dice are from where they were read, in edges."""
         return max((abs(way) / template.die.size for template, way in self._ways().items()), default=0)
 
+    @property
+    def offset(self) -> complex:
+        """How far most dice are from where they were read, in pixels."""
+        ways = self._ways().values() or [0j]
+        return complex(median(way.real for way in ways), median(way.imag for way in ways))
+
     def moved(self, frame: LiveFrame, turn: float = TURN) -> list[SeenDie]:
         """Return the dice that have turned, slid or vanished. The camera's own movement doesn't count."""
         for template, pose in self._poses.items():
             self._poses[template] = template.find(frame, pose or Pose(template.place))
         # Dice that all go the same way lie still. This settles most frames without a look at the tray.
-        common = self._common_way()
+        common = self.offset if len(self._ways()) > 1 else 0
         suspects = [
             each for each in self._poses if not self._is_at(each, Pose(each.place + common), _SLIP, turn)
         ]
@@ -183,9 +189,3 @@ class Tracker:
 
     def _ways(self) -> dict[Template, complex]:
         return {template: pose.place - template.place for template, pose in self._poses.items() if pose}
-
-    def _common_way(self) -> complex:
-        ways = self._ways().values()
-        if len(ways) < 2:
-            return 0
-        return complex(median(way.real for way in ways), median(way.imag for way in ways))
