@@ -97,14 +97,19 @@ def _overlooked(
     pyramid: Pyramid, profile: Profile, change: Change, known: list[Face], within: Array | None = None
 ) -> list[Face]:
     """Search at a second scale, down to unlikely candidates, and return the faces that are new."""
+
+    def is_clear_of_known(place: complex, edges: float) -> bool:
+        return all(abs(place - old.centre) > edges * min(old.size, profile.die_size) for old in known)
+
     found = detection.search(pyramid, _THOROUGH_EDGE / profile.die_size, _THOROUGH_SCORE, within)
     new = [
         Candidate(candidate.place, profile.die_size)  # the detector misjudges a faint die's size
         for candidate in found.candidates
-        if all(abs(candidate.place - face.centre) > _NEW_CANDIDATE * face.size for face in known)
+        if change.at(candidate.place) > _LEAST_CHANGE_IF_SURE  # or a dotted cloth would use up the tries
+        and is_clear_of_known(candidate.place, _NEW_CANDIDATE)
     ]
     faces = _plausible(read_faces(pyramid, new[:_MOST_THOROUGH], profile.upright), profile, change)
-    return [face for face in faces if all(face.distance(old) > _NEW_FACE * old.size for old in known)]
+    return [face for face in faces if is_clear_of_known(face.centre, _NEW_FACE)]
 
 
 def _tops_of(candidates: list[Candidate], profile: Profile) -> list[Candidate]:
@@ -132,8 +137,8 @@ def _plausible(faces: list[Face], profile: Profile, change: Change) -> list[Face
 
     def is_plausible(face: Face) -> bool:
         if face.sure:
-            return change.at(face) > _LEAST_CHANGE_IF_SURE
+            return change.at(face.centre) > _LEAST_CHANGE_IF_SURE
         right_size = _DIE_SIZES[0] < face.size / profile.die_size < _DIE_SIZES[1]
-        return right_size and change.at(face) > _LEAST_CHANGE
+        return right_size and change.at(face.centre) > _LEAST_CHANGE
 
     return list(filter(is_plausible, faces))

@@ -68,9 +68,9 @@ class Change:
         """Return how much brighter each colour is than in an empty tray under the same light, in logs."""
         return np.asarray(self._now - cv2.LUT(cv2.transform(empty, np.diag(self.gain)), _LOGS))
 
-    def at(self, face: Face) -> float:
-        """Return how much has changed where a face is. What was there in the empty tray is no die."""
-        place = (face.centre + (0.5 + 0.5j)) * self.strength.shape[1] / self._picture.shape[1]
+    def at(self, centre: complex) -> float:
+        """Return how much has changed around a place. What was there in the empty tray is no die."""
+        place = (centre + (0.5 + 0.5j)) * self.strength.shape[1] / self._picture.shape[1]
         x, y = max(0, int(place.real)), max(0, int(place.imag))
         half = DIE_PIXELS // 2
         around = self.strength[max(0, y - half) : y + half + 1, max(0, x - half) : x + half + 1]
