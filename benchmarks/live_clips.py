@@ -190,9 +190,9 @@ def own_clips(first: int, tables: int, keep: Path | None, verbose: bool) -> None
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=SHARED, help="the folder with footage/")
-    parser.add_argument("--tables", type=int, default=50, help="how many to render, of ten throws each")
+    parser.add_argument("--tables", type=int, default=100, help="how many to render, of ten throws each")
     parser.add_argument(
-        "--first", type=int, default=30000, help="the first seed; tuning used those below 21000"
+        "--first", type=int, default=50000, help="the first seed; tuning used those below 41000"
     )
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the renders here for the next run")
     parser.add_argument("--verbose", action="store_true", help="list the footage's lines, and each fault")

@@ -30,15 +30,20 @@ def followed(tray: Tray, change: Change) -> Tray:
     return Tray(_empty_after(motion, tray, change), outline.clip(0, 1))
 
 
-def tray_motion(tray: Tray, change: Change) -> Array | None:
-    """Return the matrix that moves the tray's small picture to its new place, if it has one."""
+def tray_motion(tray: Tray, change: Change, lost_only: bool = False) -> Array | None:
+    """Return the matrix that moves the tray's small picture to its new place, if it has one.
+
+    A bold pattern on the table can draw the fit away. Fitting the lost edges only is proof against that,
+    but finds pushes that never were.
+    """
     marks = tray.landmarks
     if not tray.has_edges or np.vdot(change.edges, marks) >= _IN_PLACE * np.vdot(marks, marks):
         return None
     # What has stayed, such as the table's grain, says nothing of where the tray went.
     changed = cv2.blur(abs(change.edges - tray.edges), (3, 3)) > _CHANGED * cv2.blur(abs(tray.edges), (3, 3))
     lost, new = marks * changed, change.edges * changed
-    motion = _refined(_roughly(lost, new), change.edges, tray)
+    before, now = (lost, new) if lost_only else (tray.edges, change.edges)
+    motion = _refined(_roughly(lost, new), before, now, tray.whole)
     if motion is None:
         return None
     moved = _warped(lost, motion)
@@ -64,10 +69,10 @@ def _roughly(lost: Array, new: Array) -> Array:
     return max(tried, key=lambda each: each[0])[1]
 
 
-def _refined(motion: Array, edges: Array, tray: Tray) -> Array | None:
+def _refined(motion: Array, before: Array, now: Array, within: Array) -> Array | None:
     back = cv2.invertAffineTransform(motion).astype(np.float32)
     try:
-        cv2.findTransformECC(edges, tray.edges, back, cv2.MOTION_AFFINE, _FINE_SEARCH, tray.whole, 1)
+        cv2.findTransformECC(now, before, back, cv2.MOTION_AFFINE, _FINE_SEARCH, within, 1)
     except cv2.error:  # it found no match
         return None
     stretch = np.linalg.svd(back[:, :2], compute_uv=False)

@@ -48,10 +48,10 @@ class Floor:
             return False
         return bool((self._edges_off(movement) == 0).sum() > _HAND_AREA * self._die_pixels**2)
 
-    def push_until(self, later: LiveFrame) -> Push | None:
+    def push_until(self, later: LiveFrame, lost_only: bool = False) -> Push | None:
         """Return how the tray was pushed by a later frame, if it was and has edges to show it."""
         tray = self._tray
-        motion = None if tray is None else tray_motion(tray, Change(tray, later.pyramid))
+        motion = None if tray is None else tray_motion(tray, Change(tray, later.pyramid), lost_only)
         if tray is None or motion is None:
             return None
         zoom = tray.empty.shape[1] / later.pyramid.width

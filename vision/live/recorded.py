@@ -92,7 +92,11 @@ class RecordedThrow:
         most = min(len(dice), len(self._dice))
         alike = [(old, die) for old, die in pairs if reads_the_same(die, old, self._by_colour)]
         needed = max(min(_FORMATION, most), most / 2)
-        return _in_formation(alike, needed) or self._floor.push_until(frame)
+        if push := _in_formation(alike, needed) or self._floor.push_until(frame):
+            return push
+        guess = self._floor.push_until(frame, lost_only=True)  # it counts only if the dice bear it out
+        borne_out = guess and sum(is_near(die, guess(place_of(old)), _NUDGE) for old, die in alike) >= needed
+        return guess if borne_out else None
 
 
 class _RecordedDie:
