@@ -6,6 +6,7 @@ import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from statistics import median
 
 import cv2
@@ -27,6 +28,9 @@ _LEAST_MATCH = 0.7  # a correlation. With less, something else is in the die's p
 _SPOT_CONTRAST, _SPOT_NOISE = 0.3, 7.0
 # An outline has changed if it differs by so many tones, and by this many times what the face's middle does.
 _OUTLINE_TONES, _OUTLINE_NOISE = 6.5, 1.5
+# Pips have turned if they correlate this much better with the template turned by one of these degrees.
+_BETTER_TURNED, _PIP_TURNS = 0.1, (-70, -45, -25, -12, 12, 25, 45, 70)
+_SHADING = 2.5  # in the template's pixels: what is smoother than this is light, and no pip
 
 TURN = math.radians(3)  # noise alone seldom turns a die by half of this
 _SLIP = 0.06  # in die edges, against the tray or the other dice
@@ -42,14 +46,15 @@ _OUTLINE = ~_MIDDLE & (_RADIUS < 0.75)
 _DIE_AREA = int(_WHOLE_DIE.sum())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Pose:
     """Where a die was found again, and by how many radians it has turned."""
 
     place: complex
     turn: float = 0
     altered: bool = False  # a shadow lies otherwise on it, or it shows another number
-    spinning: bool = False  # it shows a 1, whose pip gives the fit no turn, and the rest looks otherwise
+    seen: Array | None = None  # its picture there
+    unexplained: Array | None = None  # what the fit leaves of that
 
 
 class Template:
@@ -61,7 +66,7 @@ class Template:
 
     def __init__(self, frame: LiveFrame, die: SeenDie) -> None:
         self.die, self.place = die, place_of(die)
-        picture = self._cut(frame, Pose(self.place))
+        picture = self._picture = self._cut(frame, Pose(self.place))
         down, across = np.gradient(picture, axis=(0, 1))
         x, y = _X[..., None], _Y[..., None]
         moves = [across, down, x * down - y * across]
@@ -93,10 +98,30 @@ class Template:
                 if not self._matches(seen):
                     return None
                 unexplained = cv2.blur(seen - (shares @ self._causes).reshape(seen.shape), (2, 2))
-                altered = self._has_spot(unexplained, gain)
-                spinning = self.die.value == 1 and (altered or _has_other_outline(unexplained))
-                return Pose(place, turn, altered, spinning)
+                return Pose(place, turn, self._has_spot(unexplained, gain), seen, unexplained)
         return None
+
+    def spins(self, pose: Pose) -> bool:
+        """Whether the die has turned though the fit says otherwise.
+
+        A 1 gives the fit no turn, and the strong edge of a neighbour or the rim holds it back.
+        """
+        if pose.seen is None or pose.unexplained is None:
+            return False
+        if self.die.value == 1:
+            return pose.altered or _has_other_outline(pose.unexplained)
+        straight, *turned = self._turned_pips @ _pips_of(pose.seen)
+        return bool(max(turned) > straight + _BETTER_TURNED)
+
+    @cached_property
+    def _turned_pips(self) -> Array:
+        middle = ((_SIDE - 1) / 2,) * 2
+        turns = [cv2.getRotationMatrix2D(middle, degrees, 1) for degrees in _PIP_TURNS]
+        turned = [
+            cv2.warpAffine(self._picture, turn, (_SIDE, _SIDE), borderMode=cv2.BORDER_REPLICATE)
+            for turn in turns
+        ]
+        return np.array([_pips_of(picture) for picture in (self._picture, *turned)])
 
     def _matches(self, seen: Array) -> bool:
         """Whether the correlation is high. The template's own mean and spread are taken out already."""
@@ -113,6 +138,13 @@ class Template:
         edge = cmath.rect(_SPAN * self.die.size, pose.turn)
         square = frame.pyramid.cut(pose.place, (edge, edge * 1j), _SIDE).astype(np.float32)
         return np.asarray(cv2.GaussianBlur(square, (5, 5), _SMOOTHING))
+
+
+def _pips_of(picture: Array) -> Array:
+    """Return the pattern in the middle of a die's picture, ready to be correlated."""
+    pips = (picture - cv2.GaussianBlur(picture, (0, 0), _SHADING))[_PIPS > 0]
+    pips -= pips.mean(0)
+    return np.asarray(pips.ravel() / (np.linalg.norm(pips) + 1e-6))
 
 
 def _has_other_outline(unexplained: Array) -> bool:
@@ -144,8 +176,8 @@ class Tracker:
 
     @property
     def spinning(self) -> list[SeenDie]:
-        """The dice that show a 1 and may have turned, though they were found as they lay."""
-        return [template.die for template, pose in self._poses.items() if pose and pose.spinning]
+        """The dice that may have turned, though they were found as they lay."""
+        return [template.die for template, pose in self._poses.items() if pose and template.spins(pose)]
 
     @property
     def drift(self) -> float:
