@@ -192,7 +192,7 @@ def main() -> None:
     parser.add_argument("--shared", type=Path, default=SHARED, help="the folder with footage/")
     parser.add_argument("--tables", type=int, default=100, help="how many to render, of ten throws each")
     parser.add_argument(
-        "--first", type=int, default=50000, help="the first seed; tuning used those below 41000"
+        "--first", type=int, default=60000, help="the first seed; tuning used those below 51000"
     )
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the renders here for the next run")
     parser.add_argument("--verbose", action="store_true", help="list the footage's lines, and each fault")

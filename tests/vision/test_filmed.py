@@ -21,6 +21,9 @@ from vision.watcher import Watcher
         pytest.param(20029, 4, id="pips that are lost in any one frame's noise"),
         pytest.param(40019, 7, id="a lone die's tray pushed over a boldly patterned table"),
         pytest.param(40048, 6, id="a die beside dots of the cloth that look like another"),
+        pytest.param(50066, 7, id="a push after a hand has lain against the rim"),
+        pytest.param(50018, 5, id="a die that spins against a white one"),
+        pytest.param(50059, 6, id="a die that spins at the rim"),
     ],
 )
 def test_a_hard_throw_is_taken_once_and_without_a_question(table, throw):

@@ -21,6 +21,7 @@ from vision.reading import SeenDie
 
 # Distances are in die edges.
 _NUDGE = 0.6  # a die that shifts less and keeps its number was only brushed
+_WITH_THE_TRAY = 1.0  # likewise after a push, in which dice slide and which is not measured exactly
 _EXACTLY = 0.25  # a die that nobody has touched is found again this near to its place
 _PUT_BACK = 0.15  # and this near, if its place was bare for a moment while the tray was jolted
 _NEARBY = 3  # how far from its place a die is looked for, before it counts as lifted
@@ -55,26 +56,26 @@ class RecordedThrow:
 
     def left_over(self, frame: LiveFrame, dice: Sequence[SeenDie]) -> tuple[SeenDie, ...]:
         """Return those of the dice in a frame that have lain there since this throw."""
-        in_place = self._matches(dice)
-        if len(in_place) < len(dice) and (push := self._push(frame, dice)):
+        left = self._matches(dice, _NUDGE)
+        if len(left) < len(dice) and (push := self._push(frame, dice)):
             for old in self._dice:
                 place = push(place_of(old.die))
-                if old not in in_place.values() and abs(place - old.place) > _EXACTLY * old.die.size:
+                if old not in left.values() and abs(place - old.place) > _EXACTLY * old.die.size:
                     old.place, old.lifted, old.was_bare = place, False, False  # it explains any bare floor
-        left = self._matches(dice)
+            left = self._matches(dice, _WITH_THE_TRAY)
         for die, old in left.items():
             old.place, old.was_bare = place_of(die), False
         return tuple(left)
 
-    def _matches(self, dice: Sequence[SeenDie]) -> dict[SeenDie, _RecordedDie]:
+    def _matches(self, dice: Sequence[SeenDie], reach: float) -> dict[SeenDie, _RecordedDie]:
         lying = [old for old in self._dice if not old.lifted]
-        return {die: old for die in dice for old in lying if self._is_same_die(die, old)}
+        return {die: old for die in dice for old in lying if self._is_same_die(die, old, reach)}
 
-    def _is_same_die(self, die: SeenDie, old: _RecordedDie) -> bool:
+    def _is_same_die(self, die: SeenDie, old: _RecordedDie, reach: float) -> bool:
         if old.was_bare and not is_near(die, old.place, _PUT_BACK):
             return False
         if reads_the_same(die, old.die, self._by_colour) or not die.sure:
-            return is_near(die, old.place, _NUDGE)
+            return is_near(die, old.place, reach)
         # A doubtful die may have been misread then, but hardly in both its number and its colour.
         half_the_same = die.value == old.die.value or die.colour == old.die.colour or not self._by_colour
         return not old.die.sure and half_the_same and is_near(die, old.place, _EXACTLY)
