@@ -112,7 +112,6 @@ def running(data: Path, games: int) -> None:
     with closing(App(data, seed=1, strict=True)) as app:
         screen = open_window(app.settings.current, hidden=True)
         from companion.demo.autoplay import Autoplay
-        from companion.ui.kivy.window import POLL
 
         player = Autoplay(app, screen, seed=1)
         for game in range(-1, games):
@@ -128,7 +127,7 @@ def running(data: Path, games: int) -> None:
         screen.step()
         start, used = time.perf_counter(), time.process_time()
         while time.perf_counter() < start + 20:
-            screen.step(POLL)
+            screen.step(screen.poll)
         load = (time.process_time() - used) / (time.perf_counter() - start)
         print(f"watching a still tray at {_CAMERA_SIZE[0]}x{_CAMERA_SIZE[1]}: {load:.1%} of a core")
         print(f"most memory, with window, reader and coach: {megabytes('VmHWM'):.0f} MB")

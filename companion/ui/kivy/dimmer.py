@@ -16,6 +16,11 @@ class Dimmer:
         if backlight:
             backlight.wake()
 
+    @property
+    def idle(self) -> float:
+        """The seconds since the last sign of life."""
+        return self._clock() - self._last_sign_of_life
+
     def wake(self) -> bool:
         """Note a sign of life, and tell whether the screen was dim: then that touch must make no move."""
         was_dimmed, self._last_sign_of_life = self.dimmed, self._clock()
@@ -26,6 +31,6 @@ class Dimmer:
 
     def check(self, minutes: float) -> None:
         """Dim after so many idle minutes; never with 0."""
-        if minutes and not self.dimmed and self._clock() - self._last_sign_of_life >= 60 * minutes:
+        if minutes and not self.dimmed and self.idle >= 60 * minutes:
             self.dimmed = True
             self.veiled = not (self._backlight and self._backlight.dim())

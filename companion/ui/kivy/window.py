@@ -21,6 +21,8 @@ from companion.ui.viewer import Viewer
 
 # How often the window is asked for touches. Anything posted to the event loop wakes the loop at once.
 POLL = 1 / 60
+# Asking is most of an idle screen's cost. A tap acts when the finger leaves, and by then the pace is back.
+_IDLE_POLL, _IDLE_AFTER = 1 / 30, 1.0
 _TICK = 0.1  # with nothing to draw, Kivy's own clock is needed only to follow a resized window
 # On KMS, SDL builds its surface anew at the first swap, and loses that frame. The second is sure to be on
 # the screen once the third has been swapped.
@@ -71,7 +73,12 @@ class Touchscreen(Widget):  # type: ignore[misc]
 
     def run(self) -> None:
         while self._loop.running and not KivyLoop.quit:
-            self.step(POLL)
+            self.step(self.poll)
+
+    @property
+    def poll(self) -> float:
+        """The seconds until the window should next be asked for touches."""
+        return _IDLE_POLL if self._finger is None and self.dimmer.idle > _IDLE_AFTER else POLL
 
     def step(self, wait: float = 0) -> None:
         """Take input, do the app's work, and draw if anything looks different."""

@@ -43,6 +43,19 @@ def test_an_idle_screen_draws_nothing(hand, stage):
     assert screen.frames > before
 
 
+def test_an_idle_screen_asks_for_touches_less_often_but_never_under_a_finger(hand, stage):
+    now = [0.0]
+    hand.screen.show(stage.viewer, stage.app.loop, stage.app.settings, Dimmer(None, lambda: now[0]))
+    quick = hand.screen.poll
+    now[0] = 5
+    assert hand.screen.poll == 2 * quick
+    hand.down(*hand.middle("die:yellow"))
+    assert hand.screen.poll == quick
+    now[0] = 10
+    assert hand.screen.poll == quick
+    hand.up()
+
+
 def test_the_screen_dims_and_the_touch_that_wakes_it_makes_no_move(hand, stage):
     now = [0.0]
     stage.app.settings.current = replace(stage.app.settings.current, dim_after_minutes=5)
