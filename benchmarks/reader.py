@@ -174,6 +174,17 @@ def renders(first: int, tables: int, keep: Path | None) -> Iterator[Case]:
         print(f"set-up: {tried} tables, {len(refusals)} refused at first, {tried - tables} left out")
 
 
+def cocked_dice(first: int, tables: int) -> Iterator[Case]:
+    """Six throws of a few dice on each table, one of them cocked: a rare miss needs many to show."""
+    for seed in trange(first, first + tables, leave=False, disable=None):
+        table = GameTable(seed)
+        profile = _set_up({"teach": [table.teach()], "empty": table.throw([]).picture}, seed, Counter())
+        for number in range(6 if profile else 0):
+            shot = table.throw([COLOURS[n] for n in table.rng.permutation(6)[: 2 + number % 3]], "cocked")
+            name, dice = f"table {seed}, throw {number}", list(shot.dice.items())
+            yield Case("more cocked dice", name, shot.picture, dice, Reader(profile), "cocked")
+
+
 def also_without_profile(cases: Iterable[Case]) -> Iterator[Case]:
     """Read each trouble as a game's first throw too, and as a photo of which nothing is known."""
     for case in cases:
@@ -238,7 +249,8 @@ def main() -> None:
             sources.append(source(folder))
         else:
             print(f"skipped: {folder} is absent")
-    for cases in (*sources, renders(arguments.first, arguments.tables, arguments.keep)):
+    sources.append(renders(arguments.first, arguments.tables, arguments.keep))
+    for cases in (*sources, cocked_dice(arguments.first + 1000, arguments.tables)):
         report(also_without_profile(cases), baseline, arguments.verbose)
 
 

@@ -45,8 +45,7 @@ class Reader:
         if unknown := set(expect or ()) - set(COLOURS):
             raise ValueError(f"no die is {min(unknown)}")
         profile, pyramid = self.profile, Pyramid(picture)
-        # The quick search is safe where a die that it overlooks would be missed.
-        survey = profile and in_tray(pyramid, profile, quick=bool(expect))
+        survey = profile and in_tray(pyramid, profile, len(expect or ()))
         if profile and survey:
             return _reading_in_tray(pyramid, survey, profile, expect)
         survey = on_any_table(pyramid)

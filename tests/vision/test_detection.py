@@ -2,9 +2,10 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.vision.pictures import EMPTY, NUMBERS, PROFILE, numbers, thrown
+from tests.vision.pictures import EMPTY, NUMBERS, PROFILE, around, die_in, lit, numbers, thrown
 from vision import networks
-from vision.finding import detection
+from vision.finding import detection, plain_dice
+from vision.finding.survey import in_tray
 from vision.pyramid import Pyramid
 from vision.reader import Reader
 from vision.reading import COLOURS
@@ -54,8 +55,25 @@ def test_an_unchanged_tray_is_not_searched(pixels):
     assert pixels["detector"] == 0
 
 
+def test_plain_dice_are_read_without_the_detector(pixels):
+    assert numbers(Reader(PROFILE).read(thrown(), COLOURS)) == NUMBERS
+    assert pixels["detector"] == 0
+
+
+@pytest.mark.parametrize("shade", [0.15, 0.4])
+def test_a_dark_die_beside_the_awaited_ones_does_not_pass_for_a_shadow(shade):
+    picture, white = thrown().copy(), around(die_in(thrown(), "white"), 0.7)
+    is_die = np.abs(picture[white].astype(int) - EMPTY[white]).max(2, keepdims=True) > 40
+    picture[white] = np.where(is_die, lit(255 - picture[white], shade), picture[white])
+    change = TrayDifference(PROFILE.tray, Pyramid(picture))
+    others = [face for face in in_tray(Pyramid(thrown()), PROFILE, 6).faces if min(face.pips.body) < 0.6]
+    assert len(others) == 5
+    assert plain_dice.unexplained(change, others, awaited=5).any()
+
+
 @pytest.mark.parametrize("expect", [None, COLOURS])
 def test_dice_too_faint_to_count_as_a_change_are_still_read(monkeypatch, expect):
+    monkeypatch.setattr(plain_dice, "candidates", lambda change, profile: [])
     monkeypatch.setattr(TrayDifference, "places", lambda change: np.zeros_like(change.strength, np.uint8))
     assert numbers(Reader(PROFILE).read(thrown(), expect)) == NUMBERS
 

@@ -204,3 +204,13 @@ def test_a_shared_series_with_a_profile(name):
     (row,) = measured(series(SHARED / "footage", name, profiles=1)).values()
     assert row.counts["taken"] >= 0.95 * row.counts["pictures"]
     assert row.counts["wrong"] == 0
+
+
+@pytest.mark.parametrize(("seed", "throws"), [(202, 5), (203, 2), (232, 1), (244, 6)])
+def test_a_cocked_die_that_passes_a_first_look_is_doubted(seed, throws):
+    """In the last throw, one view with the flat lean as a hint takes it for flat."""
+    table = GameTable(seed)
+    reader = Reader(calibrate(table.teach().picture, table.throw([]).picture))
+    for number in range(throws):
+        shot = table.throw([COLOURS[n] for n in table.rng.permutation(6)[: 2 + number % 3]], "cocked")
+    assert Trouble.COCKED in kinds(reader.read(shot.picture, list(shot.dice)))

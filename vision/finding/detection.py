@@ -36,6 +36,8 @@ def search(
 
     `within` is a mask of any size over the whole picture. Only what it marks need be searched.
     """
+    if within is not None and not within.any():
+        return Detections([], np.zeros((1, 1), np.float32))
     columns, rows = _cells(pyramid.width * zoom), _cells(pyramid.height * zoom)
     small = pyramid.shrunk(columns * STRIDE, rows * STRIDE)
     maps = _maps(small) if within is None else _maps_within(small, within)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 from vision.colour.matching import Illuminants
-from vision.finding import detection
+from vision.finding import detection, plain_dice
 from vision.finding.any_table import find_faces
 from vision.pips.candidate import Candidate
-from vision.pips.classification import read_faces
+from vision.pips.classification import clear_faces, read_faces
 from vision.pips.faces import Face
 from vision.profile import Profile
 from vision.pyramid import Pyramid
@@ -60,8 +60,11 @@ def on_any_table(pyramid: Pyramid) -> Survey:
     return Survey(found.faces, troubles, disputed=bool(found.unexplained))
 
 
-def in_tray(pyramid: Pyramid, profile: Profile, quick: bool) -> Survey | None:
-    """Search the profile's tray, or return None in a new view. A `quick` search may overlook a die."""
+def in_tray(pyramid: Pyramid, profile: Profile, awaited: int) -> Survey | None:
+    """Search the profile's tray, or return None in a new view.
+
+    With some dice `awaited`, the search is a quick one. That is safe: a die that it overlooks is missed.
+    """
     if not profile.fits(pyramid.picture):
         return None
     profile = profile.scaled_to(pyramid.picture)
@@ -71,14 +74,21 @@ def in_tray(pyramid: Pyramid, profile: Profile, quick: bool) -> Survey | None:
     dark = light < _LIGHT_DIMMED and quality.is_dark(pyramid)
     if not dark and not _LIGHT_RANGE[0] < light < _LIGHT_RANGE[1]:
         return None
+    plain = plain_dice.candidates(change, profile) if awaited else []
+    clear = clear_faces(pyramid, plain, profile.upright)
+    within = plain_dice.unexplained(change, clear, awaited) if awaited else None
+    if within is not None and len(clear) >= awaited and not (dark or within.any()):  # only dice have changed
+        faces = read_faces(pyramid, [], profile.upright, clear)
+        return None if _are_seen_otherwise(faces, profile) else _survey(faces, [], profile, change)
     tray = followed(profile.tray, change)
     if tray is not profile.tray:
         profile, change = replace(profile, tray=tray), TrayDifference(tray, pyramid)
-    within = change.places() if quick else None
+        within = plain_dice.unexplained(change, clear, awaited) if awaited else None
     found = detection.search(pyramid, _FIRST_EDGE / profile.die_size, within=within)
-    faces = read_faces(pyramid, found.candidates + _tops_of(found.candidates, profile), profile.upright)
+    candidates = found.candidates + _tops_of(found.candidates, profile)
+    faces = read_faces(pyramid, candidates, profile.upright, clear)
     floor = change.beside(faces)
-    if quick:  # a die that a hand hides at the border is missed, like one that the search overlooks
+    if awaited:  # a die that a hand hides at the border is missed, like one that the search overlooks
         floor = floor.within_border()
     die_share = profile.die_size / profile.width
     skin = hands.skin_on_floor(found.hand, floor, die_share)
@@ -91,6 +101,10 @@ def in_tray(pyramid: Pyramid, profile: Profile, quick: bool) -> Survey | None:
     if not dark and (moved or floor.is_another or _are_seen_otherwise(faces, profile)):
         return None
     troubles = [trouble for trouble, holds in ((Trouble.DARK, dark), (Trouble.HAND, hand)) if holds]
+    return _survey(faces, troubles, profile, change)
+
+
+def _survey(faces: list[Face], troubles: list[Trouble], profile: Profile, change: TrayDifference) -> Survey:
     return Survey(
         _plausible(faces, profile, change), troubles, Illuminants.near(change.gain), profile, change
     )

@@ -22,6 +22,8 @@ _WORTH_RECOUNTING = 0.5
 _NEARLY_SURE, _SURE_WHEN_CLEANED = 0.9, 0.985  # chances of a number, with its glare and without
 # What one view must show to settle a face. This is far stricter than what four views must.
 _CLEAR_NUMBER, _CLEAR_DIE, _CLEAR_FIT = 0.995, 0.98, 0.55
+_CLEARLY_FLAT = 0.05, 0.008, 0.02  # chances of being cocked: in a centred view, another, and a second one
+_CENTRED = 0.1  # in die edges
 # Beyond these, a face gets all views before it is called cocked or stacked, or not.
 _SUSPECT_COCKED, _SUSPECT_COCKED_WITH_PROFILE, _SUSPECT_STACKED = 0.15, 0.05, 0.7
 _SUSPECT_TILT = 0.13  # as a sine. Low, since the hint of a flat die's lean lessens the tilt that is seen
@@ -50,24 +52,46 @@ class _View(NamedTuple):
     edges: Edges
 
 
-def read_faces(pyramid: Pyramid, candidates: Sequence[Candidate], upright: Upright = UNKNOWN) -> list[Face]:
-    """Return what may be top faces at these places. The less plain a face is, the more views it gets."""
-    settled: list[Face] = []
-    if upright is UNKNOWN:
-        faces = _first_view(pyramid, candidates, upright, "classifier")
-    else:
-        settled, faces = _settled_by_one_view(pyramid, candidates, upright)
-    faces = _with_pips(pyramid, _with_more_views(pyramid, faces, upright, [_MIRRORED]))
-    settled += [face for face in faces if _is_plain(face, upright)]
+def clear_faces(pyramid: Pyramid, candidates: Sequence[Candidate], upright: Upright) -> list[Face]:
+    """Return the faces that the fast classifier finds beyond doubt. Their pips are not checked yet.
+
+    A view that is off centre hides a tilt, so most such faces get a second one.
+    """
+    clear, unsure = [], []
+    for face in _first_view(pyramid, candidates, upright, "fast_classifier"):
+        is_centred = any(abs(each.place - face.centre) < _CENTRED * face.size for each in candidates)
+        if _is_clear(face, upright, _CLEARLY_FLAT[0] if is_centred else _CLEARLY_FLAT[1]):
+            clear.append(face)
+        elif _lies_flat(face, upright):
+            unsure.append(face.candidate)
+    again = _first_view(pyramid, _unclaimed(unsure, clear), upright, "fast_classifier")
+    return clear + [face for face in again if _is_clear(face, upright, _CLEARLY_FLAT[2])]
+
+
+def read_faces(
+    pyramid: Pyramid, candidates: Sequence[Candidate], upright: Upright = UNKNOWN, clear: Sequence[Face] = ()
+) -> list[Face]:
+    """Return what may be top faces at these places, and the `clear` ones. Doubtful ones get more views."""
+    if upright is not UNKNOWN:  # the profile's lean vouches for a face too
+        clear = _with_pips(pyramid, [*clear, *clear_faces(pyramid, _unclaimed(candidates, clear), upright)])
+    faces = [face for face in clear if face.sure and face.pips.best_fit > _CLEAR_FIT]
+    doubtful = [face for face in clear if face not in faces]
+    doubtful += _first_view(pyramid, _unclaimed(candidates, clear), upright, "classifier")
+    faces += _looked_at_again(pyramid, doubtful, upright) if doubtful else []
+    faces = overlaps.without_sides(overlaps.without_duplicates(faces), upright)
+    return [_recounted(pyramid, face, upright) if _is_worth_recounting(face) else face for face in faces]
+
+
+def _looked_at_again(pyramid: Pyramid, faces: list[Face], upright: Upright) -> list[Face]:
+    faces = _with_pips(pyramid, _with_more_views(pyramid, faces, upright, [_MIRRORED], hint=False))
+    plain = [face for face in faces if _is_plain(face, upright)]
     doubtful = [
         replace(face, outputs=face.outputs[1:])  # the first view was off centre, so it no longer counts
         for face in faces
-        if not _is_plain(face, upright) and face.chance(networks.IS_DIE) > _WORTH_ANOTHER_VIEW
+        if face not in plain and face.chance(networks.IS_DIE) > _WORTH_ANOTHER_VIEW
     ]
-    faces = settled + measured_closely(pyramid, doubtful, upright)
-    faces = [face for face in faces if face.chance(networks.IS_DIE) > _WORTH_KEEPING]
-    faces = overlaps.without_sides(overlaps.without_duplicates(faces), upright)
-    return [_recounted(pyramid, face, upright) if _is_worth_recounting(face) else face for face in faces]
+    closer = measured_closely(pyramid, doubtful, upright)
+    return plain + [face for face in closer if face.chance(networks.IS_DIE) > _WORTH_KEEPING]
 
 
 def measured_closely(pyramid: Pyramid, faces: list[Face], upright: Upright) -> list[Face]:
@@ -116,6 +140,8 @@ def _confirmed_without_glare(pyramid: Pyramid, face: Face) -> Face:
 def _first_view(
     pyramid: Pyramid, candidates: Sequence[Candidate], upright: Upright, network: str
 ) -> list[Face]:
+    if not candidates:
+        return []
     views = [_view(candidate.place, candidate.size, upright) for candidate in candidates]
     faces = _classify(pyramid, views, upright, network)
     return overlaps.without_duplicates(
@@ -127,24 +153,13 @@ def _first_view(
     )
 
 
-def _settled_by_one_view(
-    pyramid: Pyramid, candidates: Sequence[Candidate], upright: Upright
-) -> tuple[list[Face], list[Face]]:
-    """Return the faces that one view settles, and the others. The profile's lean vouches for them too."""
+def _unclaimed(candidates: Sequence[Candidate], faces: Sequence[Face]) -> list[Candidate]:
+    return [c for c in candidates if all(abs(c.place - face.centre) > _CLAIMED * face.size for face in faces)]
 
-    def is_clear(face: Face) -> bool:
-        confident = max(face.chances) > _CLEAR_NUMBER and face.chance(networks.IS_DIE) > _CLEAR_DIE
-        return confident and _lies_flat(face, upright)
 
-    def is_unclaimed(candidate: Candidate) -> bool:
-        return all(abs(candidate.place - face.centre) > _CLAIMED * face.size for face in quick)
-
-    quick = list(filter(is_clear, _first_view(pyramid, candidates, upright, "fast_classifier")))
-    slow = _first_view(pyramid, list(filter(is_unclaimed, candidates)), upright, "classifier")
-    fitted = _with_pips(pyramid, [*quick, *filter(is_clear, slow)])
-    settled = [face for face in fitted if face.sure and face.pips.best_fit > _CLEAR_FIT]
-    places = {face.centre for face in settled}
-    return settled, [face for face in quick + slow if face.centre not in places]
+def _is_clear(face: Face, upright: Upright, most_cocked: float) -> bool:
+    confident = max(face.chances) > _CLEAR_NUMBER and face.chance(networks.IS_DIE) > _CLEAR_DIE
+    return confident and face.chance(networks.COCKED) <= most_cocked and _lies_flat(face, upright)
 
 
 def _view(centre: complex, size: float, upright: Upright, variation: Edges = _STRAIGHT) -> _View:

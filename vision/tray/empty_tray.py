@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -23,9 +24,10 @@ _SPARSE = 3  # every third pixel of every third row is enough for it
 
 # Changes, in log brightness.
 _FAINTEST_DIE = 0.12  # a fainter die is found only when it is missed
-_MORE_THAN_A_SPECK = 0.3  # of 3×3 pixels that have changed so much
+_MORE_THAN_A_SPECK = 2  # of 3×3 pixels that have changed so much
 _DIFFERS = 0.1  # more than noise, after smoothing
 _SHADOW_TINT, _SHADOW_TINT_GROWTH = 0.3, 0.45  # a shadow tints the floor so much, and more as it deepens
+_LIGHTER, _SOLID_TINT, _SOLID_TINT_GROWTH = 0.15, 0.2, 0.3  # likewise, where a mistake only costs time
 _FAINTEST_EDGES = 0.008  # on average. Noise alone has about this much
 _STRONGEST_EDGE = 0.15  # edges are cut off here, or a die would outweigh the rim
 _RIM_STEP, _RIM_OVER_PATTERN = 0.15, 3  # a rim is a step of this, and so many times the floor's usual one
@@ -69,10 +71,14 @@ class TrayDifference:
         self._small = small = pyramid.shrunk(*tray.empty.shape[1::-1])
         self.gain = _gain(_tones(small[::_SPARSE, ::_SPARSE]), tray.samples)
         self._now = cv2.LUT(small, _LOGS)
-        self.edges = _edges(self._now)
         self._difference = self.difference_from(tray.empty)
-        _, green, red = cv2.split(abs(self._difference))  # blue is the noisiest
-        self.strength = np.maximum(green, red)
+        _, green, red = self._planes = cv2.split(self._difference)
+        self.strength = np.maximum(abs(green), abs(red))  # blue is the noisiest
+
+    @cached_property
+    def edges(self) -> Array:
+        """The picture's edges, to compare with the empty tray's."""
+        return _edges(self._now)
 
     def difference_from(self, empty: Array) -> Array:
         """Return how much brighter each colour is than in an empty tray under the same light, in logs."""
@@ -92,21 +98,31 @@ class TrayDifference:
         x, y = (max(0, int(each)) for each in (place.real, place.imag))
         return bool(self._tray.floor[y : y + 1, x : x + 1].any()) and self.at(centre) > _FAINTEST_DIE
 
+    @cached_property
+    def solid(self) -> Array:
+        """Marks what lies in the tray and is lighter or more coloured than a shadow."""
+        most, least = _extremes(*self._planes)
+        is_solid = (most > _LIGHTER) | (most - least > _SOLID_TINT - _SOLID_TINT_GROWTH * most)
+        return np.asarray(is_solid & self._tray.surroundings)
+
+    def free_of(self, faces: Sequence[Face], radius: float = _WITH_CORNERS) -> Array:
+        """Mark all but these dice."""
+        return 1 - _footprints(self._small, self._picture, faces, radius)
+
     def places(self) -> Array:
         """Mark where something may have been put into the tray, or on its rim."""
-        changed = _smoothed((self.strength > _FAINTEST_DIE).astype(np.float32), _SLIGHT)
+        changed = cv2.boxFilter((self.strength > _FAINTEST_DIE).view(np.uint8), -1, (3, 3), normalize=False)
         return np.asarray((changed > _MORE_THAN_A_SPECK) & self._tray.surroundings)
 
     def has_more_than(self, faces: Sequence[Face]) -> bool:
         """Whether anything but these dice has changed enough to be another."""
-        free = 1 - _footprints(self._small, self._picture, faces, _WITH_SHADOW)
+        free = self.free_of(faces, _WITH_SHADOW)
         return bool((cv2.blur(self.strength, (3, 3)) * free).max() > _FAINTEST_DIE)
 
     def beside(self, faces: Sequence[Face], hidden: Array | None = None) -> FloorChange:
         """Tell what has changed apart from these dice, and from what a mask says is `hidden`."""
-        free = self._free_of(faces, hidden)
-        blue, green, red = cv2.split(_smoothed(self._difference, _SLIGHT))
-        most, least = np.maximum(np.maximum(blue, green), red), np.minimum(np.minimum(blue, green), red)
+        free = self._in_sight(faces, hidden)
+        most, least = _extremes(*cv2.split(_smoothed(self._difference, _SLIGHT)))
         differs = np.maximum(most, -least) > _DIFFERS
         recoloured = most - least > _SHADOW_TINT + _SHADOW_TINT_GROWTH / 2 * abs(most + least)
         floor = free & self._tray.floor
@@ -117,13 +133,13 @@ class TrayDifference:
     def is_as_before(self, faces: Sequence[Face], hidden: Array) -> bool:
         """Whether the empty tray's strong edges are still exactly in place, beside these dice and a mask."""
         now, then = self.edges, self._tray.edges
-        strong = (abs(then) > _STRONG_EDGE) & (self._free_of(faces, hidden) > 0)
+        strong = (abs(then) > _STRONG_EDGE) & (self._in_sight(faces, hidden) > 0)
         in_place = strong & (abs(now - then) < _SAME_EDGE * abs(then))
         count = np.count_nonzero(strong)
         return bool(count < _FEWEST_EDGES or np.count_nonzero(in_place) > _AS_BEFORE * count)
 
-    def _free_of(self, faces: Sequence[Face], hidden: Array | None) -> Array:
-        free = 1 - _footprints(self._small, self._picture, faces, _WITH_SHADOW)
+    def _in_sight(self, faces: Sequence[Face], hidden: Array | None) -> Array:
+        free = self.free_of(faces, _WITH_SHADOW)
         return free if hidden is None else free & (1 - _grown(hidden.astype(np.uint8), DIE_PIXELS // 2))
 
 
@@ -142,6 +158,10 @@ class FloorChange:
         within = np.zeros(self.differs.shape, np.uint8)
         within[rows:-rows, columns:-columns] = 1
         return FloorChange(self.moved, self.is_another, self.differs & within, self.recoloured & within)
+
+
+def _extremes(blue: Array, green: Array, red: Array) -> tuple[Array, Array]:
+    return np.maximum(np.maximum(blue, green), red), np.minimum(np.minimum(blue, green), red)
 
 
 def _tones(picture: Array) -> Array:
