@@ -5,17 +5,16 @@ import re
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from math import inf
 from pathlib import Path
+from typing import NamedTuple
 
 _GRAPHICS = ("libGL.so.1", "libEGL.so.1")
 _IN_USE = "CLEVER_SCREEN"
 _DIMMED = 0.08  # of full brightness: dark, but plainly still switched on
 
 
-@dataclass(frozen=True)
-class Screen:
+class Screen(NamedTuple):
     """A display. `driver` is SDL's name for the way to it, and `name` says which one it is.
 
     On KMS, `card` is the number of its graphics device, and `place` counts the displays before it there.

@@ -1,7 +1,7 @@
 """What the coach hands to the screens and commands."""
 
 from dataclasses import dataclass
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
 
 from companion.rules import Game, Move
 from companion.rules.advantages import Advantage, Run
@@ -24,8 +24,7 @@ COACH_POINTS: Final = {
 AS_GOOD: Final = 1.0
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     """Two runs of moves from one position, with what the first has over the other."""
 
     run: Run
@@ -38,8 +37,7 @@ class Comparison:
         return self.run.states[0]
 
 
-@dataclass(frozen=True)
-class Hint:
+class Hint(NamedTuple):
     """A good move. `then` is how the coach would go on, up to the next throw or the turn's end.
 
     `comparison` sets the best hint against the next best move, and any other hint against the best.
@@ -59,8 +57,7 @@ class Hint:
         return -self.against_best <= MARGIN
 
 
-@dataclass(frozen=True)
-class Forecast:
+class Forecast(NamedTuple):
     """The final score expected after a number of events, if the seat plays on like the coach."""
 
     events: int
@@ -119,8 +116,7 @@ class Highlight(Decision):
         return why_good(self.comparison.reasons, self.comparison.lead)
 
 
-@dataclass(frozen=True)
-class Loss:
+class Loss(NamedTuple):
     """A move that was not as good as the coach's: a mistake, or only a close call."""
 
     event: int
@@ -130,8 +126,7 @@ class Loss:
     lost: float
 
 
-@dataclass(frozen=True)
-class Review:
+class Review(NamedTuple):
     """One seat's game. The first forecast, plus `luck`, plus `choice`, is the last forecast.
 
     Points are in tenths, so that whoever rounds them further gets the same.

@@ -3,7 +3,6 @@
 import faulthandler
 import logging
 import os
-import platform
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -38,6 +37,7 @@ def start() -> None:
 
 def describe_system(settings: Settings, mistakes: Sequence[BadLine]) -> None:
     """Log the versions, the input devices and the settings. Screen, camera and pins log themselves."""
+    import platform
     from importlib import metadata
 
     from hardware.touch import find_touch_panels

@@ -5,7 +5,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -166,7 +166,7 @@ def _respelt(name: str, line: str) -> str | None:
     word = text.strip(" \t\"'“”„‘’.,;").lower()
     value = int(word) if re.fullmatch("[0-9]{1,5}", word) else {"true": True, "false": False}.get(word, word)
     key = _KEYS.get(name)
-    if (name, word) == ("version", str(VERSION)) or (key and replace(key, takes_path=False).allows(value)):
+    if (name, word) == ("version", str(VERSION)) or (key and key._replace(takes_path=False).allows(value)):
         return f"{name} = {json.dumps(value)}"
     return None
 

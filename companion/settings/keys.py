@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from companion.text.i18n import LANGUAGES, N_, _, ngettext
 from hardware.stream.address import Address, is_meant_as_address
@@ -47,8 +47,7 @@ class Settings:
         return replace(self, **change)
 
 
-@dataclass(frozen=True)
-class Key:
+class Key(NamedTuple):
     """One setting. `label` and `help` are for `_`; `word(value)` comes translated."""
 
     name: str

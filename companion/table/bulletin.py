@@ -1,8 +1,7 @@
 """What players have yet to be told about the others' changes."""
 
 from collections.abc import Container, Iterable
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from companion.table.correction import Misfit
 from companion.table.differences import differences
@@ -13,8 +12,7 @@ Kind = Literal[Cause, "put-aside", "deleted", "refused", "withdrawn", "lapsed", 
 _KEPT_FROM_OTHER_GAMES = 8  # bulletins about sheets; each holds two whole records
 
 
-@dataclass(frozen=True)
-class Bulletin:
+class Bulletin(NamedTuple):
     """A message that waits until it is read, or is no longer true.
 
     It is for a `screen`, or without one for whichever screen shows the `seat`. One about a sheet holds the
@@ -61,7 +59,7 @@ def merged(waiting: Iterable[Bulletin], new: Iterable[Bulletin]) -> list[Bulleti
         if (first := by_subject.get(subject)) and first.knew:
             makers = tuple(dict.fromkeys((*first.makers, *bulletin.makers)))
             kind: Kind = first.kind if first.kind == bulletin.kind else "changed"
-            bulletin = replace(first, kind=kind, makers=makers)
+            bulletin = first._replace(kind=kind, makers=makers)
         by_subject[subject] = bulletin
     of_other_games = [bulletin for bulletin in by_subject.values() if bulletin.left_as]
     return [each for each in by_subject.values() if each not in of_other_games[:-_KEPT_FROM_OTHER_GAMES]]

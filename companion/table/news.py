@@ -1,7 +1,6 @@
 """What has just happened at the table. Each screen words it in its own language."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from companion.rules import Die, Game, Move, Throw
 from companion.rules.outlook import moved_dice, turn_of
@@ -10,8 +9,7 @@ from companion.table.timeline import Timeline
 from companion.table.undo import UndoPlan
 
 
-@dataclass(frozen=True)
-class News:
+class News(NamedTuple):
     """The latest change, as far as the players need to notice it."""
 
     kind: Literal["played", "undone", "corrected", "changed", "refused", "restored"] | None = None

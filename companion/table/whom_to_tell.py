@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Set
-from dataclasses import replace
 
 from companion.table.bulletin import Bulletin, Kind, merged
 from companion.table.changes.base import Change, Maker, Proposal, TableState
@@ -42,7 +41,7 @@ def _about_sheets(change: Change, maker: Maker, old: Timeline, new: Timeline) ->
             continue
         bulletin = Bulletin(change.cause, new.id, (maker.name,), seat, knew=old)
         if change.onward and seat in old.away and seat in new.away:  # its moves played themselves
-            bulletin = replace(bulletin, kind="away", makers=())
+            bulletin = bulletin._replace(kind="away", makers=())
         if bulletin.is_true(new):
             yield bulletin
 
@@ -60,9 +59,9 @@ def _after_changing_games(
     """A seat's number means nothing in another game, so what waits for a seat goes to its player's screen."""
     for bulletin in waiting:
         if bulletin.knew and new and bulletin.game_id == new.id:
-            yield replace(bulletin, screen=None, left_as=None)
+            yield bulletin._replace(screen=None, left_as=None)
         elif bulletin.screen in (BOX.screen, *phones):
             yield bulletin
         elif bulletin.knew and not bulletin.screen and new:
             screen = next((phone for phone, seats in phones.items() if bulletin.seat in seats), BOX.screen)
-            yield replace(bulletin, screen=screen, left_as=old)
+            yield bulletin._replace(screen=screen, left_as=old)

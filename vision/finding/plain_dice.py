@@ -46,13 +46,14 @@ def unexplained(change: TrayDifference, faces: Sequence[Face], awaited: int) -> 
     changed = change.places()
     if not faces:
         return changed
-    rest = changed & change.free_of(faces)
+    rest: Array = changed & change.free_of(faces)
     room: Array = cv2.erode(rest, _ROOM)
     if len(faces) >= awaited:
         room &= change.solid
     if not room.any() and np.count_nonzero(rest) <= _MOST_SHADOW:
         return room
-    count, patches = cv2.connectedComponents(changed)
+    count, labels = cv2.connectedComponents(changed)
+    patches: Array = labels
     is_wanted = np.bincount(patches[rest > 0], minlength=count) > _MOST_SHADOW
     is_wanted[patches[room > 0]] = True
     return np.asarray(is_wanted.view(np.uint8).take(patches))

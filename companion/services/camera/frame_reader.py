@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, NamedTuple
@@ -21,8 +20,7 @@ _MOST_SETTLING = 5.0  # seconds from a change of focus or exposure to the next r
 _REST_AFTER = 1.0  # seconds of the same sight
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     """What the app wants of the camera's thread. It is replaced whole, so the two need no lock."""
 
     number: int = 0  # grows when the sights so far are of no more use

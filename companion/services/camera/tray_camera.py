@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from math import inf
 from typing import TYPE_CHECKING, Any
@@ -126,7 +125,7 @@ class TrayCamera:
         self.on_sight(at)
 
     def _update(self, **wishes: Any) -> None:
-        self._request = replace(self._request, **wishes)
+        self._request = self._request._replace(**wishes)
         if self._reader:
             self._reader.request = self._request
 

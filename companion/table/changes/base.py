@@ -22,8 +22,7 @@ class Maker(NamedTuple):
     seats: frozenset[int]
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(NamedTuple):
     """A correction from a phone, which waits for those who are still `asked` to agree."""
 
     plan: Correction
@@ -32,8 +31,7 @@ class Proposal:
     agreed: frozenset[int] = frozenset()  # those who did so on their own screen
 
 
-@dataclass(frozen=True)
-class Checkpoint:
+class Checkpoint(NamedTuple):
     """The game `before` a correction, or before a seat was set `away`. One undo leads back to it."""
 
     before: Timeline

@@ -104,7 +104,7 @@ class Agree(Change):
         assert state.proposal
         if asked := state.proposal.asked - self.seats:
             agreed = state.proposal.agreed | (self.seats & maker.seats)
-            return replace(state, proposal=replace(state.proposal, asked=asked, agreed=agreed))
+            return replace(state, proposal=state.proposal._replace(asked=asked, agreed=agreed))
         return _corrected(state, state.proposal.plan, state.proposal.maker)
 
     def news(self, before: TableState, after: TableState, earlier: News) -> News:
@@ -135,7 +135,7 @@ class Refuse(Change):
         return replace(state, proposal=None)
 
     def news(self, before: TableState, after: TableState, earlier: News) -> News:
-        return replace(news.of_fresh_start(after.playing), kind="refused")
+        return news.of_fresh_start(after.playing)._replace(kind="refused")
 
 
 class Restore(Change):
@@ -158,8 +158,8 @@ class Restore(Change):
 
     def news(self, before: TableState, after: TableState, earlier: News) -> News:
         assert before.checkpoint
-        return replace(
-            news.of_fresh_start(after.playing), kind=None if before.checkpoint.away else "restored"
+        return news.of_fresh_start(after.playing)._replace(
+            kind=None if before.checkpoint.away else "restored"
         )
 
 

@@ -50,8 +50,7 @@ class Painter:
     """The maker of Kivy's drawing instructions for a scene."""
 
     def __init__(self) -> None:
-        self.context = RenderContext(use_parent_projection=True, use_parent_modelview=True)
-        self.context.shader.vs = _VERTEX_SHADER
+        self.context = RenderContext(use_parent_projection=True, use_parent_modelview=True, vs=_VERTEX_SHADER)
         self._drawn = InstructionGroup()
         with self.context:
             PushMatrix()

@@ -83,15 +83,16 @@ def open_window(
 
 
 def _import_language_lightly() -> None:
-    """Kivy would parse the styles of all its widgets, and load asyncio for a loop that we never run."""
+    """Kivy would parse all its widgets' styles, load asyncio in vain, and start a program to find libc."""
     import kivy
 
     own, kivy.kivy_data_dir = kivy.kivy_data_dir, str(Path(__file__).with_name("no_style"))
-    no_asyncio: Any = SimpleNamespace(wait_for=None)
-    sys.modules.setdefault("asyncio", no_asyncio)
+    stand_in: Any = SimpleNamespace(wait_for=None, find_library=lambda name: None)  # None is this process
+    spared = [name for name in ("asyncio", "ctypes.util") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(spared, stand_in))
     try:
         import kivy.lang
     finally:
         kivy.kivy_data_dir = own
-        if sys.modules["asyncio"] is no_asyncio:
-            del sys.modules["asyncio"]
+        for name in spared:
+            del sys.modules[name]

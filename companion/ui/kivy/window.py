@@ -1,13 +1,13 @@
 """The window, its one widget, and the loop that runs the app."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from kivy.base import EventLoop as KivyLoop
 from kivy.base import runTouchApp
 from kivy.core.window import Window
-from kivy.graphics import Color, Rectangle
 from kivy.graphics.opengl import GL_RGBA, GL_UNSIGNED_BYTE, glFinish, glReadPixels
 from kivy.uix.widget import Widget
 from PIL import Image
@@ -17,6 +17,7 @@ from companion.services.live_settings import LiveSettings
 from companion.ui.kivy.dimmer import Dimmer
 from companion.ui.kivy.painter import Painter
 from companion.ui.scene import theme
+from companion.ui.scene.shapes import Box, Rect
 from companion.ui.viewer import Viewer
 
 # How often the window is asked for touches. Anything posted to the event loop wakes the loop at once.
@@ -50,9 +51,6 @@ class Touchscreen(Widget):  # type: ignore[misc]
         self.deaf = False  # to everything but the demo's own hand
         self._sized: tuple[int, int] | None = None
         self.canvas.add(self._painter.context)
-        with self.canvas.after:
-            self._veil = Color(0, 0, 0, 0)
-            self._veil_shape = Rectangle(size=(0, 0))
         Window.set_title("Clever Cubed")
         Window.clearcolor = theme.channels(theme.TABLE)
         Window.bind(on_key_down=self._key_down, on_key_up=self._key_up, on_textinput=self._text)
@@ -109,13 +107,14 @@ class Touchscreen(Widget):  # type: ignore[misc]
             self._sized = size
             self.viewer.resize(*size)
         try:
-            self._painter.paint(self.viewer.appearance.themed(self.viewer.scene()), *size)
+            scene = self.viewer.appearance.themed(self.viewer.scene())
+            if self.dimmer.veiled:
+                veil = Box(Rect(0, 0, scene.width, scene.height), "#000000cc")
+                scene = replace(scene, layers=(*scene.layers, (veil,)))
+            self._painter.paint(scene, *size)
         except Exception:
             self.viewer.nav.close_all()  # a page that can't be drawn must not trap the player
             raise
-        veil = size if self.dimmer.veiled else (0, 0)
-        if tuple(self._veil_shape.size) != veil:
-            self._veil.a, self._veil_shape.size = 0.8, veil
 
     def screenshot(self, path: Path) -> None:
         self.picture().save(path, "PNG")

@@ -127,7 +127,7 @@ def _die(view: GameView, die: Die) -> str:
         game, selection = foreseen, Selection()
     elif not view.playable or die == selection.die:
         return ""
-    moves = [move for move in replace(selection, die=die).moves(game, seat) if move.die]
+    moves = [move for move in selection._replace(die=die).moves(game, seat) if move.die]
     if not moves:
         return ""
     gains = [gain(game, move) for move in moves]

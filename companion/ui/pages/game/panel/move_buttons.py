@@ -1,7 +1,6 @@
 """The buttons while someone moves. One that gives something up looks so, and says what."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from companion.rules import Move
@@ -91,7 +90,7 @@ def _joker_slots(view: GameView, c: Canvas, rect: Rect) -> None:
     selection, slots = view.selection, list(dict.fromkeys(view.game.sheet(view.seat).jokers))
     for slot, place in zip(slots, rect.columns(len(slots), Gap.TIGHT), strict=True):
         is_on = selection.joker == slot
-        choose = partial(view.select, replace(selection, joker="cheapest" if is_on else slot))
+        choose = partial(view.select, selection._replace(joker="cheapest" if is_on else slot))
         tile(c, f"slot:{slot}", place, slot, choose, "joker", "on" if is_on else "plain")
 
 
@@ -154,7 +153,7 @@ def _action(c: Canvas, key: str, rect: Rect, label: str, act: Act, count: int, l
 
 def _toggle_joker(view: GameView) -> None:
     game, seat, selection = view.game, view.seat, view.selection
-    wild = replace(selection, joker="cheapest")
+    wild = selection._replace(joker="cheapest")
     if selection.joker:
         plain = Selection(selection.die)
         view.select(plain if plain.moves(game, seat) else Selection())

@@ -1,6 +1,5 @@
 """Beside the sheet while someone moves: the dice where they lie, the open bonuses, or the hints."""
 
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -67,7 +66,7 @@ def _dice(nav: Navigator, view: GameView, c: Canvas, spots: dict[Die, Rect]) -> 
     game, seat, selection = view.game, view.next_seat or view.seat, view.selection
     usable: set[Die | None] = set(DICE)
     if view.playable or view.next_seat:
-        usable = {move.die for move in replace(selection, die=None).moves(game, seat)}
+        usable = {move.die for move in selection._replace(die=None).moves(game, seat)}
     if view.next_seat:  # the last player's extra dice
         usable |= {move.die for move in game.legal_moves(view.seat)}
     lost, moved = dice_lost(game, seat, selection.die), view.table.news.moved
@@ -113,7 +112,7 @@ def _bonuses(view: GameView, c: Canvas, rect: Rect) -> None:
     for kind, place in zip(
         kinds, rect.inset(Gap.TIGHT).grid(columns, -(-len(kinds) // columns), Gap.TIGHT), strict=False
     ):
-        chosen = replace(selection, bonus=None if selection.bonus == kind else kind)
+        chosen = selection._replace(bonus=None if selection.bonus == kind else kind)
         c.tap(f"bonus:{kind}", place, partial(view.select, chosen), label=words.bonus_name(kind))
         if selection.bonus == kind:
             c.box(place, theme.LIT, Control.RADIUS, 3)
@@ -155,7 +154,7 @@ def draw_other_numbers(view: GameView, c: Canvas, room: Rect) -> Rect:
             str(number),
             "pink",
             on,
-            replace(selection, pink=number),
+            selection._replace(pink=number),
         )
     if seven:
         label = str(printed.BLUE_MIDDLE) if pink else _("Write 7 instead")
@@ -167,7 +166,7 @@ def draw_other_numbers(view: GameView, c: Canvas, room: Rect) -> Rect:
             label,
             "blue",
             selection.seven,
-            replace(selection, seven=not selection.seven),
+            selection._replace(seven=not selection.seven),
         )
     return room
 

@@ -1,8 +1,7 @@
 """What a player has tapped so far, and which move each cell then stands for."""
 
-from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from companion.rules import HALF, Die, Game, Mark, Move, printed
 from companion.rules.cells import Cell, next_cell
@@ -12,8 +11,7 @@ from companion.rules.events import Choice, Joker
 _SLOT_ORDER = (None, "3", "4", "5", "6", "?")
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(NamedTuple):
     """The die, joker or bonus that a player has chosen, and has yet to enter.
 
     Unless told otherwise, a cell takes the best number for the cheapest joker or bonus. So `pink`, `seven`,

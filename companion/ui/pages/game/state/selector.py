@@ -1,7 +1,5 @@
 """What is selected on the shown sheet."""
 
-from dataclasses import replace
-
 from companion.rules import Die, Throw
 from companion.table.table import Table
 from companion.table.throw.entry import ThrowEntry
@@ -40,7 +38,7 @@ class Selector:
         if tapped and tapped.die:
             return tapped
         if seat == game.thrower and (die := self._confirming_die() or self._throw.lifted):
-            selection = replace(tapped or Selection(), die=die)
+            selection = tapped or Selection()._replace(die=die)
             if selection.moves(game, seat):
                 return selection
         return tapped or first_selection(game, seat)

@@ -1,7 +1,6 @@
 """What a tap does on the game's page."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from functools import lru_cache
 
 from companion import metadata
@@ -142,8 +141,8 @@ class GameView:
             self.sheet.hand_over()
             if self.game.player(self.seat).choices:
                 return
-        selection = replace(self.selection, die=die, pink=None, seven=False)
-        with_joker = replace(selection, joker="cheapest")
+        selection = self.selection._replace(die=die, pink=None, seven=False)
+        with_joker = selection._replace(joker="cheapest")
         if self.playable and any(move.die for move in selection.moves(self.game, self.seat)):
             self.select(selection)
         elif self.playable and not selection.joker and with_joker.moves(self.game, self.seat):
