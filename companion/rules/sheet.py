@@ -114,4 +114,5 @@ def credit(sheet: Sheet, bonuses: tuple[Bonus, ...], bar_bonus: int) -> tuple[Sh
 
 
 def _with(sheet: Sheet, field: str, value: Marks | int) -> Sheet:
-    return sheet._replace(**{field: value})  # type: ignore[arg-type]
+    at = Sheet._fields.index(field)
+    return tuple.__new__(Sheet, (*sheet[:at], value, *sheet[at + 1 :]))  # the coach does this the most

@@ -38,12 +38,13 @@ def keep_freed_memory() -> None:
 
 
 def collect_no_garbage() -> None:
-    """Imports leave next to none, and looking for it would take a tenth of the start."""
+    """Looking for it would take a tenth of the start."""
     gc.disable()
 
 
 def collect_garbage_rarely() -> None:
     """Call this once the first picture is up. What the imports made is never looked through again."""
+    gc.collect()
     gc.freeze()
     gc.set_threshold(_COLLECT_AFTER)
     gc.enable()

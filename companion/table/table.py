@@ -87,7 +87,8 @@ class Table:
         before, earlier_news = self._latest
         maker = self._maker(role, before)
         after = change.applied(maker, before)
-        after = replace(after, timeline=after.timeline and after.timeline.with_forced_moves())
+        if after.timeline and after.timeline.forced_event():
+            after = replace(after, timeline=after.timeline.with_forced_moves())
         if not change.retraces:  # that leads to no other game than the one reviewed
             after = _hinted_if_reviewed(before, after)
         if change.takes_up:

@@ -174,7 +174,7 @@ class Viewer:
         if stack[-1].floats:
             canvas.targets.clear()
             canvas.overlays.clear()
-            canvas.layer(())
+            canvas.layer()
             canvas.box(canvas.rect, theme.SHADE, 0)
             if canvas.rect.w == self.size[0]:  # the page below may have been longer
                 canvas.rect = Rect(0, 0, *self.size)

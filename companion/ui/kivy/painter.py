@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, product
 from string import ascii_lowercase, digits
 from textwrap import wrap
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from PIL import Image
 
 from companion.ui.kivy import quads
 from companion.ui.kivy.atlas import Atlas, AtlasFull
-from companion.ui.scene import theme
+from companion.ui.scene import fonts, theme
 from companion.ui.scene.scale import Font
 from companion.ui.scene.shapes import Layer, Picture, Scene, Shape, Text, units_per_pixel
 
@@ -33,7 +33,7 @@ _INDICES = array("H", [4 * quad + corner for quad in range(_MOST_QUADS) for corn
 _FORMAT = VertexFormat(*quads.FORMAT)
 _ATLAS = 1536  # pixels wide. Once it is full, all in it has to be drawn anew
 _MOST_SHAPES = 8000  # whose vertices are remembered
-_MOST_RESTING = 240  # layers that have left the screen, and may well come back
+_MOST_RESTING = 160  # layers that have left the screen, and may well come back
 _LETTERS = (digits, "+−×().,:·", *wrap(ascii_lowercase + "ABCDEFGJPRSTUWY", 7))
 _TYPES = [(size, bold) for size in (Font.CAPTION, Font.SMALL, Font.BODY) for bold in (False, True)] + [
     (Font.LEAD, True)
@@ -67,6 +67,7 @@ class Painter:
         self._layers: tuple[Layer, ...] = ()
         self._meshes: list[Any] = []  # those in the canvas
         self._unprepared: Iterator[Text] = iter(())
+        self._unmeasured = iter("".join(_LETTERS))
 
     def paint(self, scene: Scene, width: int, height: int) -> None:
         """Show a scene, touching the canvas only if it looks different: an idle screen draws nothing."""
@@ -87,9 +88,12 @@ class Painter:
         self._arrange([mesh for built in shown for mesh in built.meshes])
 
     def prepare(self) -> None:
-        """Draw a few of the usual letters into the atlas, so that the first game's taps need not."""
+        """Measure and draw a few of the usual letters, so that the first game's taps need not."""
         if self._atlas.is_roomy and (text := next(self._unprepared, None)):
             self._figures.vertices(text)
+        elif first := next(self._unmeasured, None):
+            for second, bold in product(ascii_lowercase + digits, (False, True)):
+                fonts.kerned(first, second, bold)
 
     def _arrange(self, meshes: list[Any]) -> None:
         """Most meshes stay, and taking one out of Kivy's canvas or putting it in is slow."""

@@ -22,6 +22,7 @@ FORMAT = [
 ]
 FLOATS_A_QUAD = 40
 _TWO, _FOUR = Struct("2f").pack, Struct("4f").pack
+_SMALL_BOX = 56  # pixels, as the sheet's cells have
 _MOST_FIGURES = 1500  # several screens of them
 Figure = list[bytes]  # four corners for each quadrilateral
 
@@ -56,11 +57,15 @@ class Figures:
         return placed(self._known[key], left, top, colour)
 
     def _rounded(self, w: int, h: int, radius: int, line: float) -> Figure:
+        """A small box is one mask. A large one is a small square whose middle is stretched."""
         w, h = max(1, w), max(1, h)
         radius = min(radius, min(w, h) // 2)
         corner = min(max(radius, int(line + 0.99)), min(w, h) // 2)
-        key = "box", corner, radius, line
-        sprite = self._atlas.sprite(key, lambda: (sprites.corners(corner, radius, line), 0, 0))
+        is_small = max(w, h) <= _SMALL_BOX
+        mask = (w, h, radius, line) if is_small else (2 * corner + 3, 2 * corner + 3, radius, line)
+        sprite = self._atlas.sprite(mask, lambda: (sprites.box(*mask), 0, 0))
+        if is_small:
+            return self._whole(sprite, 0, 0)
 
         def slices(length: int, origin: int) -> list[tuple[float, float, float, float]]:
             middle, end = origin + corner + 1.5, origin + sprite.w

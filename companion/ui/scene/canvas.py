@@ -57,12 +57,12 @@ class Canvas:
         self.overlays: dict[str, Callable[[Canvas], object]] = {}
         self.clipped: list[str] = []
         self._animations = animations or _STILL
-        self._instructions: list[Text] = []
+        self.instructions: list[Text] = []
         self._layers: list[Layer] = []
         self._shapes: list[Shape] = []
 
     def scene(self, stamp: Hashable = None, page: object = None) -> Scene:
-        self.layer(())
+        self.layer()
         layers, targets = tuple(self._layers), tuple(self.targets)
         return Scene(
             self.rect.w,
@@ -71,7 +71,7 @@ class Canvas:
             targets,
             stamp,
             tuple(self.clipped),
-            tuple(self._instructions),
+            tuple(self.instructions),
             page,
         )
 
@@ -95,20 +95,19 @@ class Canvas:
         frames = max(1, round(seconds / _FRAME))
         return self.step(cue, frames, _FRAME) / frames
 
-    def layer(self, shapes: Layer) -> None:
-        """Add ready-made shapes. A layer that stays the same is neither built nor sent again."""
+    def layer(self, *layers: Layer) -> None:
+        """End this layer, and add ready-made ones. One that stays is neither built nor sent again."""
         if self._shapes:
             self._layers.append(tuple(self._shapes))
             self._shapes = []
-        if shapes:
-            self._layers.append(shapes)
+        self._layers += filter(None, layers)
 
     def add(self, other: Canvas) -> None:
         """Take over all that was drawn on another canvas."""
-        other.layer(())
-        self.layer(())
+        other.layer()
+        self.layer()
         self._layers += other._layers
-        self._instructions += other._instructions
+        self.instructions += other.instructions
         self.targets += other.targets
         self.overlays |= other.overlays
         self.clipped += other.clipped
@@ -209,7 +208,7 @@ class Canvas:
         """Write what a player has to do. Unlike other texts, it never gets smaller than `Font.BODY`."""
         first = len(self._shapes)
         self.paragraph(rect, text, size, colour, bold=bold, middle=True, least=Font.BODY)
-        self._instructions += [shape for shape in self._shapes[first:] if isinstance(shape, Text)]
+        self.instructions += [shape for shape in self._shapes[first:] if isinstance(shape, Text)]
 
     def tap(self, key: str, rect: Rect, act: Act, *, snaps: bool = True, label: str = "") -> bool:
         """Make a place touchable, and return whether a finger is on it."""

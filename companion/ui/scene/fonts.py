@@ -47,8 +47,14 @@ def pieces(word: str, bold: bool) -> tuple[tuple[str, float], ...]:
     """Split a word into what can be drawn apart, each with its start in ems. Joined scripts stay whole."""
     if not all(map(is_unjoined, word)):
         return ((word, 0),)
-    advances = (_measured(one + other, bold) - _measured(other, bold) for one, other in pairwise(word))
+    advances = [kerned(one, other, bold) for one, other in pairwise(word)]
     return tuple(zip(word, accumulate(advances, initial=0), strict=False))
+
+
+@lru_cache(maxsize=8192)
+def kerned(letter: str, following: str, bold: bool) -> float:
+    """Return how far it is from a letter's start to that of the next, in ems. Asking the font is slow."""
+    return _measured.__wrapped__(letter + following, bold) - _measured(following, bold)
 
 
 def wrap(text: str, room: float, size: float, bold: bool = False) -> list[str]:
@@ -86,7 +92,6 @@ def _ems(text: str, bold: bool) -> float:
 
 @lru_cache(maxsize=2048)
 def _word_ems(word: str, bold: bool) -> float:
-    """A new word is mostly made of known pairs of letters, and asking the font is slow."""
     last, start = pieces(word, bold)[-1] if word else ("", 0)
     return start + _measured(last, bold)
 

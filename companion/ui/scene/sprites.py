@@ -45,10 +45,9 @@ def icon(name: str, size: int) -> Image.Image:
     return mask.reduce(fine)
 
 
-def corners(corner: int, radius: int, line: float) -> Image.Image:
-    """Return a rounded square of `2 * corner + 3` pixels, whose middle row and column can be stretched."""
-    side = (2 * corner + 3) * 4
-    mask = Image.new("L", (side, side))
-    box = (0, 0, side - 1, side - 1)
-    ImageDraw.Draw(mask).rounded_rectangle(box, radius * 4, None if line else 255, 255, round(line * 4))
+def box(width: int, height: int, radius: int, line: float) -> Image.Image:
+    """Return a rounded rectangle's mask."""
+    mask = Image.new("L", (width * 4, height * 4))
+    edges = (0, 0, width * 4 - 1, height * 4 - 1)
+    ImageDraw.Draw(mask).rounded_rectangle(edges, radius * 4, None if line else 255, 255, round(line * 4))
     return mask.reduce(4)

@@ -1,7 +1,7 @@
 """Where everything lies on the sheet, for any size of screen."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from companion.rules import AREAS, HALF, LEFT, RIGHT, STAR, Area, Bonus, printed
@@ -43,6 +43,15 @@ class SheetMap:
     badges: list[Badge] = field(default_factory=list)
     middles: list[Rect] = field(default_factory=list)  # blue's printed 7
     rare_note: tuple[float, float] | None = None  # where blue's extra points are printed, if there is room
+
+    @cached_property
+    def badges_at(self) -> dict[Cell, list[Badge]]:
+        """The badges that need each cell."""
+        found: dict[Cell, list[Badge]] = {}
+        for badge in self.badges:
+            for cell in badge.needs:
+                found.setdefault(cell, []).append(badge)
+        return found
 
     @property
     def low(self) -> bool:

@@ -29,34 +29,30 @@ ACTIONS: tuple[Action, ...] = ("reroll", "joker", "extra")
 def draw_sheet(c: Canvas, rect: Rect, sheet: Sheet, bar_bonus: int, fresh: Iterable[Cell] = ()) -> SheetMap:
     """Draw a whole sheet to look at, with some entries ringed."""
     places = sheet_map(rect)
-    draw_cells(c, places, sheet)
+    cells, bonuses = layers_of(places, sheet, bar_bonus, language())
+    c.layer(*cells)
     ring_cells(c, places, fresh)
-    draw_bonuses(c, places, sheet, bar_bonus)
+    c.layer(*bonuses)
     return places
 
 
 def draw_area(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> None:
     """Draw one area alone, with its bonuses."""
-    c.layer(_area(places, area, marks))
-    c.layer(_badges(places, area, marks))
+    c.layer(_area(places, area, marks), _badges(places, area, marks))
 
 
-def draw_cells(c: Canvas, places: SheetMap, sheet: Sheet) -> None:
-    for area in places.cards:
-        c.layer(_area(places, area, sheet.marks(area)))
-    c.layer(_weakest(places, weakest_areas(sheet), min(sheet.scores)))
-
-
-def draw_bonuses(c: Canvas, places: SheetMap, sheet: Sheet, bar_bonus: int) -> None:
-    """Draw what lies above the cells, lit or not."""
-    for area in places.cards:
-        c.layer(_badges(places, area, sheet.marks(area)))
+@lru_cache(maxsize=16)
+def layers_of(places: SheetMap, sheet: Sheet, bar_bonus: int, spoken: str) -> tuple[list[Layer], list[Layer]]:
+    """Return a sheet's cells, and what lies above them, lit or not."""
+    lowest = min(sheet.scores)
+    cells = [_area(places, area, sheet.marks(area)) for area in places.cards]
+    bonuses = [_badges(places, area, sheet.marks(area)) for area in places.cards]
     if parts := footer_parts(places):
         for action in ACTIONS:
-            c.layer(
-                _bar(parts[action], action, sheet.unlocked(action), _spent_slots(sheet, action), bar_bonus)
-            )
-        c.layer(_score(places, sheet.foxes, min(sheet.scores), sheet.total, language()))
+            slots = sheet.unlocked(action), _spent_slots(sheet, action)
+            bonuses.append(_bar(parts[action], action, *slots, bar_bonus))
+        bonuses.append(_score(places, sheet.foxes, lowest, sheet.total, spoken))
+    return [*cells, _weakest(places, weakest_areas(sheet), lowest)], bonuses
 
 
 def ring_cells(c: Canvas, places: SheetMap, cells: Iterable[Cell]) -> None:

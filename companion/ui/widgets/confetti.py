@@ -16,7 +16,7 @@ _FLIGHTS = [(_rng.random(), 0.45 * _rng.random(), 6 * _rng.random()) for _ in ra
 
 def draw_confetti(c: Canvas, progress: float) -> None:
     """Draw the areas' shapes falling through the screen. At 0 and at 1 there are none."""
-    c.layer(())
+    c.layer()
     for number, (across, delay, phase) in enumerate(_FLIGHTS):
         fallen, area = (progress - delay) / 0.55, AREAS[number % len(AREAS)]
         if 0 < fallen < 1:

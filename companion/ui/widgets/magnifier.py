@@ -23,7 +23,7 @@ class _Small(Canvas):
         outer.targets += [target._replace(rect=scaled(target.rect, factor)) for target in scene.targets]
         outer.overlays |= {key: partial(_overlay, draw, factor) for key, draw in self.overlays.items()}
         outer.clipped += scene.clipped
-        outer._instructions += [_larger_text(text, factor) for text in scene.instructions]
+        outer.instructions += [_larger_text(text, factor) for text in scene.instructions]
 
 
 @contextmanager

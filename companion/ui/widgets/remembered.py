@@ -4,16 +4,17 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
 
 from companion.ui.scene.canvas import Act, Canvas
-from companion.ui.scene.shapes import Layer, Rect
+from companion.ui.scene.shapes import Layer, Rect, Text
 
 _Draw = Callable[..., object]
 
 
 def remembered(c: Canvas, draw: _Draw, *arguments: Hashable, touched: str | None = None) -> None:
     """Add the shapes of `draw(c, *arguments)`, which must depend on nothing else, not even the language."""
-    layer, clipped = _drawn(draw, arguments, touched)
+    layer, clipped, instructions = _drawn(draw, arguments, touched)
     c.layer(layer)
     c.clipped += clipped
+    c.instructions += instructions
 
 
 def remembered_button(
@@ -34,9 +35,9 @@ def _pressed(draw: _Draw, arguments: tuple[Hashable, ...], key: str, c: Canvas) 
 @lru_cache(maxsize=512)
 def _drawn(
     draw: _Draw, arguments: tuple[Hashable, ...], touched: str | None
-) -> tuple[Layer, tuple[str, ...]]:
+) -> tuple[Layer, tuple[str, ...], tuple[Text, ...]]:
     draw(c := Canvas(0, 0, touched), *arguments)
-    return c.shapes(), tuple(c.clipped)
+    return c.shapes(), tuple(c.clipped), tuple(c.instructions)
 
 
 def _nothing() -> None:

@@ -10,7 +10,7 @@ from companion.rules.advantages import Run
 from companion.rules.cells import Cell, next_cell, written
 from companion.rules.effects import gain
 from companion.text import reasons, verdicts, words
-from companion.text.i18n import _, ngettext
+from companion.text.i18n import _, language, ngettext
 from companion.ui.navigation import Navigator, Page
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Act, Canvas
@@ -119,7 +119,8 @@ class DecisionPage(Page):
         comparison, made = self.decisions[self.index].comparison, self._moves_made(followed)
         game, places = followed.states[made], sheet_map(rect)
         sheet = game.sheet(followed.seat)
-        sheet_art.draw_cells(c, places, sheet)
+        cells, bonuses = sheet_art.layers_of(places, sheet, game.setup.bar_bonus, language())
+        c.layer(*cells)
         sheet_art.ring_cells(c, places, _cells(followed)[: sum(bool(m.mark) for m in followed.moves[:made])])
         signs = []
         for run, better in ((comparison.other, False), (comparison.run, True)):
@@ -131,7 +132,7 @@ class DecisionPage(Page):
                 number, points = written(cell, move.mark), gain(game, move).points
                 sheet_art.light_cell(c, place, number, points, cell=cell)
                 signs.append((place.right + 4 if better else place.x - 4, place.y - 2, better))
-        sheet_art.draw_bonuses(c, places, sheet, game.setup.bar_bonus)
+        c.layer(*bonuses)
         for x, y, better in signs:
             draw_sign(c, min(x, rect.right - 8), y, 20, better=better)
 

@@ -62,9 +62,9 @@ class PracticePage(Page):
         self._sheet.draw(c, layout.sheet)
         overview.draw(self.nav, view, c, layout)
         move_panel.draw(self.nav, view, c, layout)
-        c.layer(())
+        c.layer()
         move_buttons.draw(self.nav, view, c, layout.buttons)
-        c.layer(())
+        c.layer()
         c.targets[:] = [target._replace(act=partial(self._act, target.act)) for target in c.targets]
         self._bar(c, layout)
 

@@ -21,7 +21,7 @@ from companion.ui.parts import PartedStamp, part_of
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.scale import Control, Font, Gap, IconSize
-from companion.ui.scene.shapes import Rect
+from companion.ui.scene.shapes import Rect, Target, made
 from companion.ui.widgets.controls import button
 from companion.ui.widgets.names import draw_name
 from companion.ui.widgets.remembered import remembered
@@ -59,7 +59,7 @@ class AllSheets:
                 dice_panel.draw(nav, thrower, c, places.panel)
         elif not movers:
             watched.draw(view, c, places.strip, seats)
-        c.layer(())
+        c.layer()
         self._bar(c, places.bar, banner, movers)
 
     def stamp(self, offer: Hashable) -> Hashable:
@@ -117,7 +117,7 @@ class AllSheets:
         else:
             place, row = row.split_right(_ROUNDS + 2 * Gap.NORMAL)
             overview.draw_rounds(nav, view, c, place.centred(_ROUNDS, 20))
-        c.layer(())
+        c.layer()
         thrower = view.of_seat(game.thrower)
         if movers or not (game.awaited or game.to_move == (game.thrower,)):
             prompt, remark = prompts.still_to_move(game), prompts.table_remark(view)
@@ -136,7 +136,7 @@ def _as_on_a_phone(c: Canvas, own: str) -> Iterator[None]:
     c.targets, c.overlays, c.upright = [], {}, True
     c.touched = touched.removesuffix(own) if touched and part_of(touched) == own else None
     yield
-    targets += [each._replace(key=each.key + own) for each in c.targets]
+    targets += [made(Target, (each.key + own, *each[1:])) for each in c.targets]
     overlays |= {key + own: overlay for key, overlay in c.overlays.items()}
     c.targets, c.overlays, c.upright, c.touched = targets, overlays, upright, touched
 

@@ -14,6 +14,7 @@ from companion.ui.scene.scale import Control, Font, Gap
 from companion.ui.scene.shapes import Rect
 from companion.ui.widgets.controls import button
 from companion.ui.widgets.names import draw_name
+from companion.ui.widgets.remembered import remembered
 
 _UNDO_WIDTH, _NAME_WIDTH, _ROUNDS_WIDTH = 124, 128, 200
 _LEAST_ROUNDS_WIDTH = 170
@@ -37,7 +38,7 @@ class Bar:
             overview.draw_rounds(self._nav, view, c, row.centred(min(row.w, _ROUNDS_WIDTH), 20))
         elif not layout.lines and len(view.game.players) > 1 and _leaves_room_for_a_name(remark, row):
             row = _draw_owner(view, c, row, joined=not layout.tip.h)
-        c.layer(())
+        c.layer()
         lines = layout.lines.inset(Gap.HAIR, 0) if layout.lines else row
         c.tap("status", lines, self._nav.to(routes.Log()), snaps=False)
         draw_lines(c, lines, prompts.prompt(view), remark)
@@ -71,7 +72,8 @@ def draw_lines(c: Canvas, rect: Rect, prompt: prompts.Prompt, remark: prompts.Pr
     else:
         first, second = rect.split_top(rect.h / 2 + 1) if remark.text else (rect, rect)
         size = Font.LEAD if fonts.width(prompt.text, Font.LEAD, True) <= rect.w else Font.BODY
-        c.instruction(first.centred(first.w, 23), prompt.text, size, prompt.colour)
+        line = first.centred(first.w, 23), prompt.text, c.at_least_large(size), prompt.colour
+        remembered(c, Canvas.instruction, *line)
         if remark.instructs:
             c.instruction(second, remark.text, Font.BODY, remark.colour, bold=False)
         else:

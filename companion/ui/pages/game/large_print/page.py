@@ -86,7 +86,7 @@ class LargePrint:
         row = row._replace(h=row.h + 3)
         lines = _draw_lines(c, row, prompts.prompt(view, named=len(view.game.players) > 1), remark)
         c.tap("status", lines, nav.to(routes.Log()), snaps=False)
-        c.layer(())
+        c.layer()
         return room.split_top(lines.bottom - room.y, Gap.HAIR)[1]
 
     def _tabs(self, c: Canvas, row: Rect, shown: Tab) -> None:
@@ -120,7 +120,7 @@ class LargePrint:
             else:
                 art.symbol(c, sign.cx, sign.cy, size, area)
             c.label(number.cx, number.cy, points, size, theme.INK if area == shown else theme.TEXT)
-        c.layer(())
+        c.layer()
 
     def _dice(self, c: Canvas, room: Rect) -> None:
         view, throw = self._view, self._view.throw

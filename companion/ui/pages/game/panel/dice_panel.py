@@ -18,6 +18,6 @@ def draw(nav: Navigator, view: GameView, c: Canvas, layout: Layout) -> None:
             move_buttons.draw_misread(nav, view, c, layout.buttons)
     else:
         move_panel.draw(nav, view, c, layout)
-        c.layer(())
+        c.layer()
         move_buttons.draw(nav, view, c, layout.buttons)
-    c.layer(())
+    c.layer()

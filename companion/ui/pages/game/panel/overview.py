@@ -20,7 +20,7 @@ def draw(nav: Navigator, view: GameView, c: Canvas, layout: Layout) -> None:
         _tabs(view, c, layout.tabs)
     if layout.rounds:
         draw_rounds(nav, view, c, layout.rounds)
-    c.layer(())
+    c.layer()
 
 
 def draw_rounds(nav: Navigator, view: GameView, c: Canvas, rect: Rect) -> None:

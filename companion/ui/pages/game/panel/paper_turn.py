@@ -67,7 +67,7 @@ def draw(nav: Navigator, view: GameView, c: Canvas, layout: Layout) -> None:
     else:
         _numbers(view, c, layout.table)
     if view.throws:
-        c.layer(())
+        c.layer()
         _buttons(nav, view, c, layout.buttons)
 
 
@@ -75,7 +75,7 @@ def _keys(view: GameView, c: Canvas, layout: Layout, die: Die) -> None:
     paper, height = view.throw.paper, Control.KEY * (1 if c.upright else 2)
     keys, dice = layout.room_for(c, height + _STRIP + Gap.HAIR).split_bottom(height, Gap.HAIR)
     _numbers(view, c, dice)
-    c.layer(())
+    c.layer()
     draw_keys(c, keys, die, paper.numbers.get(die), paper.type)
 
 

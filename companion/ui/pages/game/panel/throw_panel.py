@@ -53,7 +53,7 @@ class ThrowPanel:
         else:
             self._reading(c, layout)
         if view.throws:
-            c.layer(())
+            c.layer()
             self._buttons(c, layout.buttons)
 
     def _where_dice_go(self, c: Canvas, rect: Rect) -> None:
@@ -75,7 +75,7 @@ class ThrowPanel:
             overview.draw_places(self._nav, view, c, places)
         c.box(hand, theme.CARD, Control.RADIUS)
         self._in_a_row(c, hand)
-        c.layer(())
+        c.layer()
         draw_keys(c, keys, die, view.throw.numbers.get(die), view.type)
 
     def _reading(self, c: Canvas, layout: Layout) -> None:

@@ -83,4 +83,4 @@ def _payments(places: SheetMap, chain: tuple[Link, ...]) -> list[tuple[Badge, Li
 
 def earned_by(places: SheetMap, link: Link) -> list[Badge]:
     """Return the printed bonuses that an entry has earned."""
-    return [badge for badge in places.badges if link.cell in badge.needs and badge.needs <= link.filled]
+    return [badge for badge in places.badges_at.get(link.cell, ()) if badge.needs <= link.filled]

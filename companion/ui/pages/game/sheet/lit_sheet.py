@@ -21,7 +21,7 @@ from companion.ui.pages.game.state.view import GameView
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.scale import Control, Font
-from companion.ui.scene.shapes import SNAP, Layer, Rect, Target
+from companion.ui.scene.shapes import SNAP, Layer, Rect, Target, made
 from companion.ui.sheet import sheet_art
 from companion.ui.sheet.geometry import Badge, SheetMap, area_map, sheet_map
 from companion.ui.widgets import art
@@ -34,7 +34,7 @@ class _IdleTargets(NamedTuple):
     cells: dict[Cell, Target]
     loupes: dict[str, Callable[[Canvas], object]]
     helps: list[Target]
-    badges: list[Target]
+    badges: dict[Badge, Target]
 
 
 class _Drawn(NamedTuple):
@@ -69,8 +69,7 @@ class LitSheet:
                 lights, links = lights.within(area), tuple(link for link in links if link.cell.area == area)
             layers = self._draw_layers(rect, places, lights, links)
             self._drawn = _Drawn(drawn_from, layers, self._targets(self._idle, lights))
-        for layer in self._drawn.layers:
-            c.layer(layer)
+        c.layer(*self._drawn.layers)
         if touchable:
             c.targets += self._drawn.targets
             c.overlays |= self._idle.loupes
@@ -78,15 +77,12 @@ class LitSheet:
     def _draw_layers(
         self, rect: Rect, places: SheetMap, lights: LitFields, links: tuple[chain.Link, ...]
     ) -> tuple[Layer, ...]:
-        c, game, seat = Canvas(0, 0), self._view.game, self._view.seat
-        if len(game.players) > 1:
-            c.layer(_frame(rect.inset(-FRAME), seat))
-        sheet_art.draw_cells(c, places, game.sheet(seat))
-        c.layer(chain.rings(places, links))
-        c.layer(_draw_fields(places, lights, outlines=not self._view.hints.shown))
-        sheet_art.draw_bonuses(c, places, game.sheet(seat), game.setup.bar_bonus)
-        c.layer(self._draw_marks(places, lights, links))
-        return c.scene().layers
+        game, seat = self._view.game, self._view.seat
+        frame = [_frame(rect.inset(-FRAME), seat)] if len(game.players) > 1 else []
+        cells, bonuses = sheet_art.layers_of(places, game.sheet(seat), game.setup.bar_bonus, language())
+        fields = _draw_fields(places, lights, outlines=not self._view.hints.shown)
+        marks = self._draw_marks(places, lights, links)
+        return *frame, *cells, chain.rings(places, links), fields, *bonuses, marks
 
     def _draw_marks(self, places: SheetMap, lights: LitFields, links: tuple[chain.Link, ...]) -> Layer:
         c = Canvas(0, 0)
@@ -110,20 +106,15 @@ class LitSheet:
         cells = dict(idle.cells)
         for cell, move in lights.outlined.items():
             act = partial(self._choose, move, view.selection)
-            cells[cell] = Target(cell.key + self.part, places.cells[cell], act)
+            cells[cell] = made(Target, (*cells[cell][:2], act, True, ""))
         for cell, move in lights.lit.items():
-            cells[cell] = Target(cell.key + self.part, places.cells[cell], partial(view.play, move))
-        in_play = lights.lit.keys() | lights.outlined.keys()
-        if not in_play:
-            return [*idle.helps, *idle.badges, *cells.values()]
+            cells[cell] = made(Target, (*cells[cell][:2], partial(view.play, move), True, ""))
+        badges = dict(idle.badges)
         # Beside a field in play, the finger more likely meant the field.
-        badges = [
-            target
-            for badge, target in zip(places.badges, idle.badges, strict=True)
-            if badge.needs.isdisjoint(in_play)
-            or all(places.cells[cell].distance(badge.x, badge.y) > SNAP + 2 for cell in badge.needs & in_play)
-        ]
-        return [*idle.helps, *badges, *cells.values()]
+        for cell in (*lights.lit, *lights.outlined):
+            for badge in _badges_beside(places, cell):
+                badges.pop(badge, None)
+        return [*idle.helps, *badges.values(), *cells.values()]
 
     def _choose(self, move: Move, selection: Selection) -> None:
         if self._view.game.awaited:
@@ -137,6 +128,12 @@ def _frame(rect: Rect, seat: int) -> Layer:
     c = Canvas(0, 0)
     c.box(rect, theme.SEATS[seat - 1], Control.RADIUS + 3, FRAME)
     return c.shapes()
+
+
+@lru_cache(maxsize=512)
+def _badges_beside(places: SheetMap, cell: Cell) -> list[Badge]:
+    badges = places.badges_at.get(cell, ())
+    return [badge for badge in badges if places.cells[cell].distance(badge.x, badge.y) <= SNAP + 2]
 
 
 def _draw_fields(places: SheetMap, lights: LitFields, *, outlines: bool) -> Layer:
@@ -164,13 +161,11 @@ def _tag_loss(c: Canvas, rect: Rect, lost: int) -> None:
 
 def _ring_bonuses(c: Canvas, places: SheetMap, lights: LitFields, links: tuple[chain.Link, ...]) -> None:
     """Ring the bonuses that a lit field would earn, and show again those that the fresh entries have."""
-    if lights.lit:
-        sheet = lights.game.sheet(next(iter(lights.lit.values())).seat)
-        for badge in places.badges:
-            if not badge.needs.isdisjoint(lights.lit):
-                area = next(iter(badge.needs)).area
-                if len(badge.needs - filled(area, sheet.marks(area)).keys()) == 1:
-                    c.disc(badge.x, badge.y, places.badge_size * 1.22, theme.LIT, 2)
+    for cell, move in lights.lit.items():
+        for badge in places.badges_at.get(cell, ()):
+            marks = lights.game.sheet(move.seat).marks(cell.area)
+            if len(badge.needs.difference(filled(cell.area, marks))) == 1:
+                c.disc(badge.x, badge.y, places.badge_size * 1.22, theme.LIT, 2)
     for badge in (badge for link in links for badge in chain.earned_by(places, link)):
         c.disc(badge.x, badge.y, places.badge_size + 1, theme.TABLE)
         art.bonus(c, badge.x, badge.y, places.badge_size * 0.72, badge.bonus)
@@ -197,8 +192,8 @@ def _idle_targets(nav: Navigator, view: GameView, places: SheetMap, part: str) -
         },
         {cell.key + part: partial(loupe, cell) for cell in places.cells},
         [Target(f"help:{topic}{part}", rect, partial(show, topic), False) for topic, rect in topics],
-        [
-            Target(f"badge:{index}{part}", Rect(b.x, b.y, 0, 0).centred(size, size), partial(name, b), False)
-            for index, b in enumerate(places.badges)
-        ],
+        {
+            b: Target(f"badge:{n}{part}", Rect(b.x, b.y, 0, 0).centred(size, size), partial(name, b), False)
+            for n, b in enumerate(places.badges)
+        },
     )

@@ -54,7 +54,7 @@ class OpenHints:
     @property
     def stamp(self) -> Hashable:
         """All that the meaning of a tap depends on."""
-        return self.shown, self.ready, self.tried
+        return (asked := self._asked) and (asked.shown, asked.consultation.hints, asked.tried)
 
     def open(self) -> None:
         """Ask the coach, and show the best hint."""

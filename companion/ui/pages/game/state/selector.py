@@ -38,7 +38,7 @@ class Selector:
         if tapped and tapped.die:
             return tapped
         if seat == game.thrower and (die := self._confirming_die() or self._throw.lifted):
-            selection = tapped or Selection()._replace(die=die)
+            selection = (tapped or Selection())._replace(die=die)
             if selection.moves(game, seat):
                 return selection
         return tapped or first_selection(game, seat)

@@ -48,7 +48,8 @@ class ShownSheet:
     def playable(self) -> bool:
         """Whether this screen can move on it."""
         seat, next_seat = (self.fixed, None) if self.fixed else self._seats_given(self._inputs())
-        return not next_seat and seat in self._game.to_move and self._role.may_move(self._table.playing, seat)
+        timeline = self._table.state.playing
+        return not next_seat and seat in timeline.game.to_move and self._role.may_move(timeline, seat)
 
     @property
     def die_hands_over(self) -> bool:
@@ -59,7 +60,8 @@ class ShownSheet:
 
     def situation(self) -> Hashable:
         """Return all that the moves on it depend on."""
-        return self._table.playing.id, self.seat, outlook.situation(self._game, self.seat)
+        timeline, seat = self._table.state.playing, self.seat
+        return timeline.id, seat, outlook.situation(timeline.game, seat)
 
     def look_at(self, seat: int | None) -> None:
         """Show a seat's sheet, or with None that of whoever has to act."""

@@ -62,11 +62,11 @@ class GameView:
 
     @property
     def timeline(self) -> Timeline:
-        return self.table.playing
+        return self.table.state.playing
 
     @property
     def game(self) -> Game:
-        return self.table.playing.game
+        return self.table.state.playing.game
 
     @property
     def seat(self) -> int:
