@@ -1,15 +1,16 @@
 """The coach's strength, speed and honesty. Ends with status 1 if a target is missed."""
 
 import argparse
+import json
 import sys
 from collections.abc import Iterator, Sequence
 from random import Random
-from statistics import fmean, stdev
+from statistics import correlation, fmean, stdev
 
 from tqdm import tqdm
 
 from benchmarks.exact import Solver, TooLarge
-from companion.coach import choose, net, review
+from companion.coach import choose, net, review, strong_play
 from companion.coach.features import turns_left
 from companion.coach.playing import Played, Player, at_level, at_random, play_game
 from companion.coach.reviewing import forecast
@@ -116,12 +117,32 @@ def show_tables(seats: int, seed: int) -> dict[str, list[Played]]:
     return tables
 
 
+def show_areas(played: list[Played]) -> None:
+    sheets = [player.sheet for each in played for player in each.record.game().players]
+    columns = zip(*((*sheet.scores, sheet.total - sum(sheet.scores)) for sheet in sheets), strict=True)
+    print(f"  {len(played[0].totals)}: {tuple(round(fmean(column)) for column in columns)}")
+
+
+def show_reviews(name: str, played: list[Played]) -> None:
+    reviews = [review(each.record, 1) for each in played]
+    luck, accuracy = [each.luck for each in reviews], [each.accuracy for each in reviews]
+    together = f"{correlation(luck, accuracy):+.2f}" if len(set(accuracy)) > 1 else "none"
+    print(f"  {name:<16}{len(luck):>4} games {spread(luck, '+')}  {spread(accuracy)}  {together}")
+
+
+def write_strong_play(played: list[Played]) -> None:
+    found = strong_play.tally([each.record for each in played])
+    rounds = ",\n".join(json.dumps(counts, sort_keys=True) for counts in found.rounds)
+    strong_play.FILE.write_text(f'{{"games": {found.games}, "rounds": [\n{rounds}\n]}}\n', encoding="utf-8")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--games", type=whole_number(20, 10**6), default=1000, help="of the full-strength coach"
     )
     parser.add_argument("--seed", type=int, default=2026)
+    parser.add_argument("--strong-play", action="store_true", help="renew the page on strong play")
     arguments = parser.parse_args()
     games, seed = arguments.games, arguments.seed
     net.shipped()  # loading is not part of a move
@@ -136,23 +157,26 @@ def main() -> int:
     solo["hard"] = hard = play(SOLO, at_level("hard"), games, seed)
     for name, played in solo.items():
         show_strength(name, played)
+    if arguments.strong_play:
+        write_strong_play(hard)
     print("Forecast at each round's start, minus the outcome")
     errors = forecast_errors(hard)
     print("Hard in every seat")
     tables = show_tables(games // 30, seed)
+    print("Mean points in the five areas and for foxes, by the number of players")
+    for played in (hard, *(tables[f"{count} players"] for count in (2, 3, 4))):
+        show_areas(played)
     print(f"Points lost against the exact answer, in last turns of up to {EXACT_STATES:,} states")
     losses = [
         show_losses("solo, the coach's sheets", hard[: games // 20], 1),
         show_losses("solo, medium's sheets", solo["medium"][: games // 20], 1),
         show_losses("2 players, active, throws to come", tables["2 players"], 2),
     ]
-    print("Luck in reviews, which should be 0 with fair dice")
+    print("In reviews: luck, which should be 0 with fair dice; accuracy; and their correlation")
     reviewed = {name: solo[name][: max(2, games // 50)] for name in ("greedy", "easy", "medium")}
     reviewed["easy, 3 players"] = play(TABLES["3 players"], at_level("easy"), max(2, games // 50), seed)
     for name, played in reviewed.items():
-        reviews = [review(each.record, 1) for each in played]
-        luck, choice = spread([r.luck for r in reviews], "+"), fmean(r.choice for r in reviews)
-        print(f"  {name:<16}{len(reviews):>4} games  luck {luck}  choice {choice:+.1f}")
+        show_reviews(name, played)
     targets = {
         "a mean of at least 370": fmean(each.totals[0] for each in hard) >= 370,
         "at most 20 ms a move": fmean(milliseconds(hard)) <= 20,

@@ -29,7 +29,7 @@ def find_sticks(root: Path = Path("/")) -> list[Stick]:
             facts = _facts(root, device)
             if "usb" not in facts.get("ID_PATH", ""):
                 continue
-            if _is_damaged(root, device):
+            if not facts.get("ID_FS_USAGE") and _is_damaged(root, device):
                 sticks.append(Stick(facts.get("ID_SERIAL", ""), "", None, facts["plugged"], is_damaged=True))
             label = facts.get("ID_FS_LABEL", "")
             folder = root / _MOUNTS / device.name if facts.get("ID_FS_TYPE") in _USABLE else None
@@ -48,8 +48,8 @@ def _facts(root: Path, device: Path) -> dict[str, str]:
 
 
 def _is_damaged(root: Path, device: Path) -> bool:
-    """Tell whether this is a whole disk with nothing recognisable on it. An empty card reader has no size."""
-    parts = (device, *device.parent.glob(f"{device.name}[0-9]*"))
+    """Tell whether this is a whole disk with no known partition. An empty card reader has no size."""
+    parts = device.parent.glob(f"{device.name}[0-9]*")
     if device.name[-1].isdigit() or any(_facts(root, part).get("ID_FS_USAGE") for part in parts):
         return False
     return (device / "size").read_text().strip() != "0"

@@ -13,7 +13,7 @@ LEVELS: Final[tuple[Level, ...]] = ("easy", "medium", "hard")
 # Twice the coach's error, in points, when it compares two moves. benchmarks/coach_error.py measures it.
 MARGIN: Final = 13.0
 # The coach's mean points in the five areas and for foxes, by the number of players.
-# `python -m benchmarks.coach_reviews --seed 2026` measures them.
+# `python -m benchmarks.coach` measures them.
 COACH_POINTS: Final = {
     1: (105, 50, 47, 54, 49, 181),
     2: (101, 48, 47, 54, 48, 176),

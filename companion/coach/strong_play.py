@@ -1,6 +1,6 @@
 """How the coach plays solo, round by round, as measured in its games.
 
-`python -m benchmarks.strong_play` measures it anew, and writes the file beside this one.
+`python -m benchmarks.coach --strong-play` measures it anew, and writes the file beside this one.
 """
 
 import json

@@ -103,7 +103,7 @@ def test_training_learns_and_ends_the_same_after_a_break(twin, tmp_path):
     whole.mkdir()
     broken.mkdir()
     assert run.train(twin, whole, 2000, 3) > 63  # random play gets 56
-    with patch.object(run.curves, "write", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+    with patch.object(run.np, "savetxt", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
         run.train(twin, broken, 2000, 3)
     twin.state[:] = 0
     run.train(twin, broken, 2000, 3)
@@ -114,7 +114,6 @@ def test_training_learns_and_ends_the_same_after_a_break(twin, tmp_path):
         "1000",
         "2000",
     ]
-    assert "<polyline" in (broken / "curve.svg").read_text()
     assert net.Net(whole / "weights.npz").to_come([position(Game.start(SOLO), 1)])[0] > 0
     with pytest.raises(BadInput, match="began with --games 2000 --seed 3"):
         run.train(twin, whole, 2000, 4)

@@ -8,12 +8,13 @@ from typing import Never
 import numpy as np
 from tqdm import tqdm
 
+from common.atomic import replacing
 from companion.runtime.errors import BadInput
-from training.coach import curve as curves
 from training.coach.schedule import Schedule, refining_at, settings_at
 from training.coach.twin import Tally, Twin
 
 CHECKPOINT_VERSION = 1
+_COLUMNS = "games,mean,sd,error,foxes,yellow,turquoise,blue,brown,pink"
 STRETCHES = 50
 GAMES_A_CALL = 1000  # between two looks at the schedule, and at Ctrl-C
 
@@ -33,7 +34,7 @@ def train(twin: Twin, folder: Path, games: int, seed: int, start: Path | None = 
             curve.append(_point(played, tally))
             bar.set_postfix(mean=f"{curve[-1][1]:.0f}")
             _save(checkpoint, twin, games, seed, curve)
-            curves.write(folder, curve)
+            np.savetxt(folder / "curve.csv", curve, "%.7g", ",", header=_COLUMNS, comments="")
             twin.export(folder / "weights.npz")
     return curve[-1][1]
 
@@ -95,10 +96,8 @@ def _point(played: int, tally: Tally) -> list[float]:
 
 
 def _save(path: Path, twin: Twin, games: int, seed: int, curve: list[list[float]]) -> None:
-    spare = path.with_suffix(".part")
-    with spare.open("wb") as file:
+    with replacing(path) as draft, draft.open("wb") as file:
         np.savez(file, version=CHECKPOINT_VERSION, run=[games, seed], curve=curve, state=twin.state)
-    spare.replace(path)
 
 
 def _resume(twin: Twin, path: Path, games: int, seed: int) -> list[list[float]]:

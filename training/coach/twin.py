@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from common.atomic import replacing
 from companion.coach import net
 from companion.runtime.errors import BadInput
 from training.coach.schedule import Settings
@@ -77,10 +78,8 @@ class Twin:
         first, *heads = self.layers()
         second, bias, third = (layer[:-1] + layer[-1] for layer in heads)
         fixed, halved = np.rint(first * net.ONE).astype(np.int16), second.astype(np.float16)
-        spare = path.with_suffix(".part")
-        with spare.open("wb") as file:
+        with replacing(path) as draft, draft.open("wb") as file:
             np.savez_compressed(file, version=net.VERSION, first=fixed, second=halved, bias=bias, third=third)
-        spare.replace(path)
 
     def load(self, path: Path) -> None:
         """Take exported weights, to play with. Those of a narrower net leave the further units off."""

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from common.atomic import replace_file
 from companion.settings import Settings
 from hardware.camera import Camera
 from hardware.stream.address import Address
@@ -58,7 +59,7 @@ def _stored_focus(path: Path) -> float | None:
 def _store_focus(path: Path, position: float) -> None:
     if _is_ours(path):
         with suppress(OSError):  # on a full disk, the camera focuses again at the next start
-            path.write_text(json.dumps({"version": _LENS_VERSION, "dioptres": position}) + "\n")
+            replace_file(path, json.dumps({"version": _LENS_VERSION, "dioptres": position}).encode() + b"\n")
 
 
 def _is_ours(path: Path) -> bool:

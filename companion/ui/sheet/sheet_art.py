@@ -1,8 +1,7 @@
 """The sheet as it looks: five areas, their bonuses, the action bars and the score."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Any
 
 from companion.rules import HALF, LEFT, RIGHT, STAR, Area, Mark, Sheet, areas, printed
 from companion.rules.cells import Cell, filled
@@ -15,6 +14,7 @@ from companion.ui.scene.scale import Control, Font
 from companion.ui.scene.shapes import Layer, Rect
 from companion.ui.sheet.geometry import Badge, SheetMap, sheet_map
 from companion.ui.widgets import art
+from companion.ui.widgets.remembered import remembered_layer
 
 _GREY = "#5f6678"
 _NEXT = "#bdd0f5"  # the numbers that blue could take next
@@ -112,26 +112,22 @@ def _ground(cell: Cell) -> str:
     return _tint(cell.area, 0.28 if cell[:2] == ("pink", STAR) else _CELL_TINTS[cell.area])
 
 
-@lru_cache(maxsize=32)
-def _weakest(places: SheetMap, weakest: tuple[Area, ...], score: int) -> Layer:
-    c = Canvas(0, 0)
+@remembered_layer(32)
+def _weakest(c: Canvas, places: SheetMap, weakest: tuple[Area, ...], score: int) -> None:
     for rect in (places.labels[area] for area in weakest if area in places.labels):
         beside = rect.x + 32 + fonts.width(str(score), Font.BODY, True)
         x, y = (beside, rect.cy) if rect.w > rect.h else (rect.cx, rect.cy + rect.h * 0.31)
         art.fox(c, x, y, 14 if rect.w > rect.h else min(14, rect.h * 0.29))
-    return c.shapes()
 
 
-@lru_cache(maxsize=96)
-def _area(places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> Layer:
-    c = Canvas(0, 0)
+@remembered_layer(96)
+def _area(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> None:
     c.box(places.cards[area], _tint(area, _CARD_TINT), Control.RADIUS)
     _label(c, places, area, areas.score(area, marks))
     entries = filled(area, marks)
-    for cell, rect in _cells_of(places, area):
-        c.layer(_kept(*_look(rect, cell, entries)))
-    _scale(c, places, area, marks)
-    return c.shapes()
+    c.layer(*[_cell(rect, cell, entries) for cell, rect in _cells_of(places, area)])
+    sides = tuple(len(areas.in_place(marks, side)) for side in (LEFT, RIGHT))
+    c.layer(_points(places, area, {"blue": sides, "brown": (len(marks),)}.get(area, ())))
 
 
 @lru_cache(maxsize=32)
@@ -139,26 +135,19 @@ def _cells_of(places: SheetMap, area: Area) -> tuple[tuple[Cell, Rect], ...]:
     return tuple((cell, rect) for cell, rect in places.cells.items() if cell.area == area)
 
 
-def _look(rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> tuple[Any, ...]:
-    """Return the function that draws a cell, and all that it needs to know."""
+def _cell(rect: Rect, cell: Cell, entries: dict[Cell, Mark]) -> Layer:
+    """An entry changes few cells, so each kind is kept by just what it shows."""
     area, place, at = cell
     if area == "pink":
-        return _pink, rect, cell, entries.get(Cell(area, HALF, at)) or entries.get(Cell(area, STAR, at))
+        return _pink(rect, cell, entries.get(Cell(area, HALF, at)) or entries.get(Cell(area, STAR, at)))
     if cell in entries:
-        return (_written, rect, area, entries[cell].number) if area == "blue" else (_crossed, rect, area)
+        return _written(rect, area, entries[cell].number) if area == "blue" else _crossed(rect, area)
     if area == "blue":
         is_next = at == 1 or Cell(area, place, at - 1) in entries
-        return _blue, rect, cell, areas.blue_next(tuple(entries.values()), place) if is_next else ()
+        return _blue(rect, cell, areas.blue_next(tuple(entries.values()), place) if is_next else ())
     if area == "brown":
-        return _brown, rect, cell, bool(entries) and max(entries).at > at
-    return _yellow if area == "yellow" else _turquoise, rect, cell
-
-
-@lru_cache(maxsize=1024)
-def _kept(draw: Callable[..., None], *arguments: Hashable) -> Layer:
-    """Return a small part of an area. An entry changes few of them."""
-    draw(c := Canvas(0, 0), *arguments)
-    return c.shapes()
+        return _brown(rect, cell, bool(entries) and max(entries).at > at)
+    return _yellow(rect, cell) if area == "yellow" else _turquoise(rect, cell)
 
 
 def _label(c: Canvas, places: SheetMap, area: Area, score: int) -> None:
@@ -171,12 +160,7 @@ def _label(c: Canvas, places: SheetMap, area: Area, score: int) -> None:
         c.label(rect.cx, rect.cy, str(score), Font.SMALL if places.narrow else Font.LEAD, colour)
 
 
-def _scale(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> None:
-    sides = (len(areas.in_place(marks, side)) for side in (LEFT, RIGHT))
-    reached = tuple(sides) if area == "blue" else (len(marks),) * (area == "brown")
-    c.layer(_kept(_points, places, area, reached))
-
-
+@remembered_layer(64)
 def _points(c: Canvas, places: SheetMap, area: Area, reached: tuple[int, ...]) -> None:
     """Draw what is printed around an area's cells. `reached` counts the entries in each of its rows."""
     rect, colour = places.scales[area], theme.COLOURS[area]
@@ -201,7 +185,7 @@ def _points(c: Canvas, places: SheetMap, area: Area, reached: tuple[int, ...]) -
         if is_reached:
             c.box(Rect(x - 11, y - 6, 22, 12), colour, 6)
         c.label(x, y, str(steps[cell.at]), Font.CAPTION, theme.INK if is_reached else theme.MUTED, is_reached)
-    for row, name in enumerate(ROMAN * (area == "yellow"), 1):
+    for row, name in enumerate(ROMAN if area == "yellow" else (), 1):
         first, size = places.cells[Cell(area, row, 1)], Font.SMALL if places.narrow else Font.BODY
         c.label((places.cards[area].x + first.x) / 2, first.cy, name, size, colour)
 
@@ -210,11 +194,13 @@ def _type_size(rect: Rect) -> float:
     return max(Font.CAPTION, round(min(Font.TITLE, rect.h * 0.58, rect.w * 0.58)))
 
 
+@remembered_layer(192)
 def _crossed(c: Canvas, rect: Rect, area: Area) -> None:
     c.box(rect, theme.COLOURS[area], _RADIUS)
     c.icon(rect.cx, rect.cy, "cross", min(rect.h, rect.w) * 0.74, theme.INK)
 
 
+@remembered_layer(128)
 def _written(c: Canvas, rect: Rect, area: Area, number: int) -> None:
     c.box(rect, theme.COLOURS[area], _RADIUS)
     c.label(rect.cx, rect.cy - 1, str(number), _type_size(rect), theme.INK)
@@ -225,6 +211,7 @@ def _open(c: Canvas, rect: Rect, ground: str, number: int) -> None:
     c.label(rect.cx, rect.cy, str(number), _type_size(rect), theme.TEXT)
 
 
+@remembered_layer(96)
 def _yellow(c: Canvas, rect: Rect, cell: Cell) -> None:
     if printed.YELLOW_GREY_ROW[cell.at - 1] == cell.place:
         c.box(rect, _GREY, _RADIUS)
@@ -235,6 +222,7 @@ def _yellow(c: Canvas, rect: Rect, cell: Cell) -> None:
         _open(c, rect, _ground(cell), cell.at)
 
 
+@remembered_layer(128)
 def _turquoise(c: Canvas, rect: Rect, cell: Cell) -> None:
     if cell.at <= printed.TURQUOISE_TINTED[cell.place - 1]:
         _open(c, rect, _ground(cell), cell.at)
@@ -243,6 +231,7 @@ def _turquoise(c: Canvas, rect: Rect, cell: Cell) -> None:
         c.label(rect.cx, rect.cy, str(cell.at), _type_size(rect), theme.MUTED, False)
 
 
+@remembered_layer(128)
 def _blue(c: Canvas, rect: Rect, cell: Cell, fitting: Sequence[int]) -> None:
     c.box(rect, _ground(cell), _RADIUS)
     if rect.w < _WIDE_CELL and rect.h < _TALL_CELL:  # the 7 always fits, so it is the one to leave out
@@ -257,6 +246,7 @@ def _blue(c: Canvas, rect: Rect, cell: Cell, fitting: Sequence[int]) -> None:
             c.label(rect.cx - apart, rect.cy - 2 - drop, str(number), Font.CAPTION, _NEXT, False)
 
 
+@remembered_layer(96)
 def _brown(c: Canvas, rect: Rect, cell: Cell, is_skipped: bool) -> None:
     if is_skipped:
         c.box(rect, _tint("brown", 0.3), _RADIUS, 1)
@@ -265,10 +255,11 @@ def _brown(c: Canvas, rect: Rect, cell: Cell, is_skipped: bool) -> None:
         _open(c, rect, _ground(cell), printed.BROWN_NUMBERS[cell.at - 1])
 
 
+@remembered_layer(192)
 def _pink(c: Canvas, rect: Rect, cell: Cell, mark: Mark | None) -> None:
     if cell.place == HALF:
         if mark:
-            _written(c, rect, "pink", areas.pink_written(cell.at, mark))
+            c.layer(_written(rect, "pink", areas.pink_written(cell.at, mark)))
         else:
             c.box(rect, _ground(cell), _RADIUS)
             c.label(rect.cx, rect.cy - 1, "½", Font.SMALL, theme.TEXT, False)
@@ -292,16 +283,15 @@ def _pink(c: Canvas, rect: Rect, cell: Cell, mark: Mark | None) -> None:
         )
 
 
-@lru_cache(maxsize=96)
-def _badges(places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> Layer:
+@remembered_layer(96)
+def _badges(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> None:
     entries, ground = filled(area, marks).keys(), _tint(area, _CARD_TINT)
     passed = max((cell.at for cell in entries), default=0) if area in ("brown", "pink") else 0
-    overlaps, c = area in ("blue", "brown", "pink"), Canvas(0, 0)  # its cells
+    overlaps = area in ("blue", "brown", "pink")  # its cells
     for badge in _badges_of(places, area):
         missing = badge.needs - entries
         is_spent = not missing or min(missing).at <= passed
-        c.layer(_kept(_badge, badge, places.badge_size, ground if overlaps else None, is_spent))
-    return c.shapes()
+        c.layer(_badge(badge, places.badge_size, ground if overlaps else None, is_spent))
 
 
 @lru_cache(maxsize=32)
@@ -309,6 +299,7 @@ def _badges_of(places: SheetMap, area: Area) -> tuple[Badge, ...]:
     return tuple(badge for badge in places.badges if next(iter(badge.needs)).area == area)
 
 
+@remembered_layer(384)
 def _badge(c: Canvas, badge: Badge, size: float, ground: str | None, is_spent: bool) -> None:
     size *= 0.72 if is_spent else 1
     if ground:
@@ -316,16 +307,14 @@ def _badge(c: Canvas, badge: Badge, size: float, ground: str | None, is_spent: b
     art.bonus(c, badge.x, badge.y, size * 0.92, badge.bonus, spent=is_spent)
 
 
-@lru_cache(maxsize=32)
-def _score(places: SheetMap, count: int, weakest: int, points: int, spoken: str) -> Layer:
-    c = Canvas(0, 0)
+@remembered_layer(32)
+def _score(c: Canvas, places: SheetMap, count: int, weakest: int, points: int, spoken: str) -> None:
     foxes, total = footer_parts(places)["fox"], footer_parts(places)["total"]
     c.box(foxes._replace(w=foxes.w + total.w), theme.CARD, 8)
     art.fox(c, foxes.x + 14, foxes.cy, min(21, foxes.h - 4))
     c.text(foxes.split_left(28)[1], f"{count}×{weakest}", Font.BODY, theme.FOX, bold=True)
     text = _("Total {points}").format(points=points) if places.narrow else str(points)
     c.text(total.inset(7, 0), text, Font.BODY if places.narrow else Font.TITLE, bold=True, align="right")
-    return c.shapes()
 
 
 def _spent_slots(sheet: Sheet, action: Action) -> frozenset[int]:
@@ -338,9 +327,9 @@ def _spent_slots(sheet: Sheet, action: Action) -> frozenset[int]:
     )
 
 
-@lru_cache(maxsize=96)
-def _bar(card: Rect, action: Action, unlocked: int, spent: frozenset[int], bar_bonus: int) -> Layer:
-    c, rect = Canvas(0, 0), card.inset(2, 0)
+@remembered_layer(96)
+def _bar(c: Canvas, card: Rect, action: Action, unlocked: int, spent: frozenset[int], bar_bonus: int) -> None:
+    rect = card.inset(2, 0)
     c.box(card, theme.CARD, 8)
     head, rest = rect.split_left(min(20, rect.w * 0.14), 2)
     c.icon(head.cx, head.cy, action, head.w * 0.9)
@@ -367,4 +356,3 @@ def _bar(card: Rect, action: Action, unlocked: int, spent: frozenset[int], bar_b
             0,
         )
     art.bonus(c, tail.cx, tail.cy, tail.w * 0.92, printed.BAR_BONUSES[action], spent=unlocked >= bar_bonus)
-    return c.shapes()

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
+from typing import Concatenate, ParamSpec
 
 from companion.ui.scene.canvas import Act, Canvas
 from companion.ui.scene.shapes import Layer, Rect, Text
 
 _Draw = Callable[..., object]
+_More = ParamSpec("_More")
 
 
 def remembered(c: Canvas, draw: _Draw, *arguments: Hashable, touched: str | None = None) -> None:
@@ -15,6 +17,22 @@ def remembered(c: Canvas, draw: _Draw, *arguments: Hashable, touched: str | None
     c.layer(layer)
     c.clipped += clipped
     c.instructions += instructions
+
+
+def remembered_layer(
+    most: int,
+) -> Callable[[Callable[Concatenate[Canvas, _More], None]], Callable[_More, Layer]]:
+    """Turn a function that draws on a canvas into one that returns a layer, and keeps so many."""
+
+    def decorate(draw: _Draw) -> Callable[..., Layer]:
+        @lru_cache(maxsize=most)
+        def drawn(*arguments: Hashable, **options: Hashable) -> Layer:
+            draw(c := Canvas(0, 0), *arguments, **options)
+            return c.shapes()
+
+        return drawn
+
+    return decorate
 
 
 def remembered_button(

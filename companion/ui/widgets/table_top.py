@@ -10,8 +10,9 @@ from companion.text.i18n import _
 from companion.ui.scene import fonts, theme
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.scale import Control, Font, Gap
-from companion.ui.scene.shapes import Layer, Rect
+from companion.ui.scene.shapes import Rect
 from companion.ui.widgets import art
+from companion.ui.widgets.remembered import remembered_layer
 
 _LARGEST_DIE = 52
 _CAPTION = 22  # its height, where a place has room for it
@@ -27,9 +28,8 @@ def draw_rounds(c: Canvas, rect: Rect, game: Game) -> None:
     c.layer(_rounds(rect, game.setup.rounds, game.round))
 
 
-@lru_cache(maxsize=16)
-def _rounds(rect: Rect, rounds: int, present: int) -> Layer:
-    c = Canvas(0, 0)
+@remembered_layer(16)
+def _rounds(c: Canvas, rect: Rect, rounds: int, present: int) -> None:
     gifts = printed.ROUND_BONUSES[:rounds]
     widths = [1.55 if gift else 1 for gift in gifts]
     unit = (rect.w - 2 * (len(gifts) - 1)) / sum(widths)
@@ -47,7 +47,6 @@ def _rounds(rect: Rect, rounds: int, present: int) -> Layer:
         if gift:
             c.disc(pill.cx + 7, pill.cy, 18, theme.CARD)
             art.bonus(c, pill.cx + 7, pill.cy, 17, gift, spent=number < present)
-    return c.shapes()
 
 
 def draw_places(c: Canvas, rect: Rect, game: Game, moved: tuple[Die, ...] = ()) -> None:
@@ -115,11 +114,17 @@ def _lay_out(rect: Rect) -> _Places:
     return _Places(fields.columns(3, Gap.HAIR), platter, _CAPTION if fields.h >= 68 else 16)
 
 
-@lru_cache(maxsize=128)
+@remembered_layer(128)
 def _place(
-    rect: Rect, name: str, caption: float, gets_dice: bool, *, is_platter: bool = False, passed: bool = False
-) -> Layer:
-    c = Canvas(0, 0)
+    c: Canvas,
+    rect: Rect,
+    name: str,
+    caption: float,
+    gets_dice: bool,
+    *,
+    is_platter: bool = False,
+    passed: bool = False,
+) -> None:
     radius, ink = 16 if is_platter else Control.RADIUS - 2, theme.GO if gets_dice else theme.MUTED
     c.box(rect, theme.RAISED if is_platter else theme.CARD, radius)
     if gets_dice or is_platter:
@@ -133,15 +138,12 @@ def _place(
             c.icon(rect.cx - width / 2 - side * 0.15, y - 2 * (icon == "platter"), icon, side, ink)
     if passed:
         c.box(Rect(rect.cx - 6, rect.cy + caption / 2 - 1, 12, 2), theme.MUTED, 1)
-    return c.shapes()
 
 
-@lru_cache(maxsize=16)
-def _lying_dice(rect: Rect, lying: Dice, moved: tuple[Die, ...]) -> Layer:
-    c = Canvas(0, 0)
+@remembered_layer(16)
+def _lying_dice(c: Canvas, rect: Rect, lying: Dice, moved: tuple[Die, ...]) -> None:
     for die, spot in spots(rect, lying).items():
         size, stays = die_size(spot), bool(moved) and die not in moved
         art.die(
             c, spot.cx, spot.cy, art.even(size * 0.75) if stays else size, die, lying.number(die), dim=stays
         )
-    return c.shapes()

@@ -9,9 +9,9 @@ from companion.table.news import News
 from companion.ui.scene import theme
 from companion.ui.scene.canvas import Canvas
 from companion.ui.scene.scale import Font
-from companion.ui.scene.shapes import Layer
 from companion.ui.sheet import sheet_art
 from companion.ui.sheet.geometry import Badge, SheetMap
+from companion.ui.widgets.remembered import remembered_layer
 
 _A_LINK = 0.45  # seconds
 
@@ -49,17 +49,15 @@ def traced(c: Canvas, news: News, seat: int) -> tuple[Link, ...]:
     return chain[: len(chain) - waiting + c.step((news.timeline.id, chain), waiting, _A_LINK)]
 
 
-@lru_cache(maxsize=8)
-def rings(places: SheetMap, chain: tuple[Link, ...]) -> Layer:
+@remembered_layer(8)
+def rings(c: Canvas, places: SheetMap, chain: tuple[Link, ...]) -> None:
     """Return a ring around each link, and a line to it from the bonus that paid for it."""
-    c = Canvas(0, 0)
     sheet_art.ring_cells(c, places, [link.cell for link in chain])
     for badge, link in _payments(places, chain):
         rect = places.cells[link.cell]
         end = min(max(badge.x, rect.x), rect.right), min(max(badge.y, rect.y), rect.bottom)
         c.line([(badge.x, badge.y), end], theme.TABLE, 5)
         c.line([(badge.x, badge.y), end], theme.GO, 2)
-    return c.shapes()
 
 
 def number_links(c: Canvas, places: SheetMap, chain: tuple[Link, ...]) -> None:

@@ -25,6 +25,7 @@ from companion.ui.scene.shapes import SNAP, Layer, Rect, Target, made
 from companion.ui.sheet import sheet_art
 from companion.ui.sheet.geometry import Badge, SheetMap, area_map, sheet_map
 from companion.ui.widgets import art
+from companion.ui.widgets.remembered import remembered_layer
 
 
 class _IdleTargets(NamedTuple):
@@ -123,11 +124,9 @@ class LitSheet:
             self._view.select(Selection(move.die, selection.joker))
 
 
-@lru_cache(maxsize=16)
-def _frame(rect: Rect, seat: int) -> Layer:
-    c = Canvas(0, 0)
+@remembered_layer(16)
+def _frame(c: Canvas, rect: Rect, seat: int) -> None:
     c.box(rect, theme.SEATS[seat - 1], Control.RADIUS + 3, FRAME)
-    return c.shapes()
 
 
 @lru_cache(maxsize=512)
