@@ -1,7 +1,7 @@
 """Whether a review's mistakes and costs are true. Ends with status 1 if a target is missed.
 
-The move made and the coach's are each played on to the game's end many times, on the same dice, by the twin
-that trained the net. The twin finds the rest of each line for itself, and has other dice than a review.
+The hard computer plays on from the move made and from the coach's, up to the next throw. From there the twin
+that trained the net plays both to the game's end many times, on the same dice. Those are not a review's dice.
 It needs a C compiler.
 """
 
@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
+from random import Random
 from statistics import fmean
 from time import process_time
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import tqdm
 
-from companion.coach import net, review
+from companion.coach import choose, net, review
 from companion.coach.playing import at_level, play_game
 from companion.coach.search import Search
 from companion.commands.options import whole_number
@@ -52,6 +53,11 @@ def played_out(
     better, made = mirrors = mirror.copy(), mirror.copy()
     for each, move in zip(mirrors, moves, strict=True):
         each.follow(game, move)
+        state = game.play(move)
+        while move.seat in state.to_move:  # the twin searches less, and might take another way to the throw
+            following = choose(state, move.seat, "hard", Random(0))
+            each.follow(state, following)
+            state = state.play(following)
     gaps = np.zeros(0)
     for dice in count(seed * MOST):
         gaps = np.append(gaps, better.roll_out(BATCH, dice) - made.roll_out(BATCH, dice))

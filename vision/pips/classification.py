@@ -26,7 +26,7 @@ _CLEARLY_FLAT = 0.05, 0.008, 0.02  # chances of being cocked: in a centred view,
 _CENTRED = 0.1  # in die edges
 # Beyond these, a face gets all views before it is called cocked or stacked, or not.
 _SUSPECT_COCKED, _SUSPECT_COCKED_WITH_PROFILE, _SUSPECT_STACKED = 0.15, 0.05, 0.7
-_SUSPECT_TILT = 0.13  # as a sine. Low, since the hint of a flat die's lean lessens the tilt that is seen
+_SUSPECT_TILT, _SUSPECT_TILT_UNHINTED = 0.13, 0.2  # as sines. A flat die's lean as a hint lessens the tilt
 _CLAIMED = 0.4  # in die edges: a candidate this near a settled face is that face
 _SMALLEST = 4  # pixels along an edge
 _STRETCHES = (-0.45, 0.8)  # as shares of an edge: the classifier was shown no more
@@ -83,7 +83,7 @@ def read_faces(
 
 
 def _looked_at_again(pyramid: Pyramid, faces: list[Face], upright: Upright) -> list[Face]:
-    faces = _with_pips(pyramid, _with_more_views(pyramid, faces, upright, [_MIRRORED], hint=False))
+    faces = measured_closely(pyramid, faces, upright, [_MIRRORED])
     plain = [face for face in faces if _is_plain(face, upright)]
     doubtful = [
         replace(face, outputs=face.outputs[1:])  # the first view was off centre, so it no longer counts
@@ -94,11 +94,13 @@ def _looked_at_again(pyramid: Pyramid, faces: list[Face], upright: Upright) -> l
     return plain + [face for face in closer if face.chance(networks.IS_DIE) > _WORTH_KEEPING]
 
 
-def measured_closely(pyramid: Pyramid, faces: list[Face], upright: Upright) -> list[Face]:
-    """Measure faces again from several views, where exactness matters more than time."""
-    faces = _with_more_views(pyramid, faces, upright, _VARIATIONS)
+def measured_closely(
+    pyramid: Pyramid, faces: list[Face], upright: Upright, variations: Sequence[Edges] = _VARIATIONS
+) -> list[Face]:
+    """Measure faces again from more views, and fit their pips."""
+    faces = _with_more_views(pyramid, faces, upright, variations)
     if upright is not UNKNOWN:  # given a flat die's lean as a hint, the classifier is apt to see just that
-        unbiased = _with_more_views(pyramid, faces, upright, _VARIATIONS, hint=False)
+        unbiased = _with_more_views(pyramid, faces, upright, variations, hint=False)
         faces = [replace(face, lean=other.lean) for face, other in zip(faces, unbiased, strict=True)]
     return _with_pips(pyramid, faces)
 
@@ -215,14 +217,14 @@ def _with_more_views(
 
 
 def _is_plain(face: Face, upright: Upright) -> bool:
-    return face.sure and not face.borderline and _lies_flat(face, upright)
+    return face.sure and not face.borderline and _lies_flat(face, upright, _SUSPECT_TILT_UNHINTED)
 
 
-def _lies_flat(face: Face, upright: Upright) -> bool:
+def _lies_flat(face: Face, upright: Upright, most_tilt: float = _SUSPECT_TILT) -> bool:
     most_cocked = _SUSPECT_COCKED if upright is UNKNOWN else _SUSPECT_COCKED_WITH_PROFILE
     return (
         face.chance(networks.COCKED) <= most_cocked
-        and upright.tilt(face) <= _SUSPECT_TILT
+        and upright.tilt(face) <= most_tilt
         and face.chance(networks.STACKED) <= _SUSPECT_STACKED
     )
 
