@@ -53,13 +53,13 @@ class Net:
         flat = array("H", chain.from_iterable(position.inputs for position in positions))
         inputs = np.frombuffer(flat, np.uint16).reshape(len(positions), -1)
         varies = (inputs != inputs[0]).any(axis=0)  # most inputs are the same after every move
-        sums = self._first[inputs[:, varies].T].sum(axis=0, dtype=np.int16)
-        sums += self._first[inputs[0, ~varies]].sum(axis=0, dtype=np.int16)
+        sums = self._first.take(inputs[:, varies].T, axis=0).sum(axis=0, dtype=np.int16)
+        sums += self._first.take(inputs[0, ~varies], axis=0).sum(axis=0, dtype=np.int16)
         head = positions[0].head
         on = np.flatnonzero(sums.max(axis=0) > 0)
-        wide = np.maximum(sums[:, on], 0).astype(np.float32)
+        wide = np.maximum(sums.take(on, axis=1), 0).astype(np.float32)
         # Unlike `@`, einsum stays out of BLAS, whose threads would compete with the screen and the camera.
-        narrow = np.einsum("pw,wn->pn", wide, self._second[head, on]) + self._bias[head]
+        narrow = np.einsum("pw,wn->pn", wide, self._second[head].take(on, axis=0)) + self._bias[head]
         return list(np.einsum("pn,n->p", np.maximum(narrow, _LEAK * narrow), self._third[head]).tolist())
 
 

@@ -138,7 +138,7 @@ def _weigh(game: Game, seat: int, moves: list[Move]) -> tuple[RatedMove, ...]:
         RatedMove(move, expected, seen, after if seen.phase != Phase.DONE and seat in after.to_move else None)
         for move, expected, seen, after in zip(moves, values(positions), positions, games, strict=True)
     )
-    return tuple(sorted(candidates))
+    return tuple(sorted(candidates, key=_expected, reverse=True))
 
 
 def values(positions: list[Position]) -> list[float]:

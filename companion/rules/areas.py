@@ -19,9 +19,11 @@ def free_marks(area: Area, marks: Marks) -> Mapping[int, Marks]:
     return free
 
 
-def earned(marks: Marks, mark: Mark) -> tuple[Bonus, ...]:
-    """Return the bonuses that one more mark earns."""
-    return tuple(bonus for bonus in _RULES[mark.area].earned(marks, mark) if bonus)
+@lru_cache(maxsize=1024)
+def with_mark(marks: Marks, mark: Mark) -> tuple[Marks, tuple[Bonus, ...]]:
+    """Return an area's marks with one more, and the bonuses that this earns."""
+    after = tuple(sorted((*marks, mark))) if mark.area in ("yellow", "turquoise") else (*marks, mark)
+    return after, tuple(bonus for bonus in _RULES[mark.area].earned(marks, mark) if bonus)
 
 
 @lru_cache(maxsize=512)

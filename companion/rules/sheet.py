@@ -91,9 +91,9 @@ def free(sheet: Sheet, area: Area) -> Mapping[int, Marks]:
 
 def enter(sheet: Sheet, mark: Mark, bar_bonus: int) -> tuple[Sheet, tuple[Bonus, ...]]:
     """Return the sheet with a free mark entered, and every bonus that this earns."""
-    before = sheet.marks(mark.area)
-    after = tuple(sorted((*before, mark))) if mark.area in ("yellow", "turquoise") else (*before, mark)
-    return credit(_with(sheet, mark.area, after), areas.earned(before, mark), bar_bonus)
+    marks, bonuses = areas.with_mark(sheet.marks(mark.area), mark)
+    after = _with(sheet, mark.area, marks)
+    return credit(after, bonuses, bar_bonus) if bonuses else (after, ())
 
 
 def credit(sheet: Sheet, bonuses: tuple[Bonus, ...], bar_bonus: int) -> tuple[Sheet, tuple[Bonus, ...]]:

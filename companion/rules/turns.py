@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import TypeVar
 
 from companion.rules import legal, printed
-from companion.rules.events import AREAS, DICE, ROMAN, Bonus, Choice, Die, Move, Throw
+from companion.rules.events import AREAS, DICE, ROMAN, Choice, Die, Move, Throw
 from companion.rules.sheet import Sheet, credit, enter, free
-from companion.rules.state import Dice, GameState, Player
+from companion.rules.state import Dice, GameState, Player, Step
 
 _Game = TypeVar("_Game", bound=GameState)
 _ON_PAPER = Player(step="done")
@@ -14,13 +14,12 @@ _ON_PAPER = Player(step="done")
 
 def start_round(game: _Game, number: int) -> _Game:
     """Give every player the round's bonus."""
-    bonus = printed.ROUND_BONUSES[number - 1]
-    players = (
-        _settled(game, Player(), *credit(player.sheet, (bonus,) if bonus else (), game.setup.bar_bonus))
-        if seat not in game.setup.paper
-        else _ON_PAPER
-        for seat, player in enumerate(game.players, 1)
-    )
+    gift, players = printed.ROUND_BONUSES[number - 1], []
+    for seat, player in enumerate(game.players, 1):
+        sheet, earned = credit(player.sheet, (gift,) if gift else (), game.setup.bar_bonus)
+        players.append(
+            _ON_PAPER if seat in game.setup.paper else _settled(game, Player(sheet, earned=earned))
+        )
     return replace(game, round=number, active=1, dice=Dice(game.dice.numbers), players=tuple(players))
 
 
@@ -41,17 +40,17 @@ def after_throw(game: _Game, throw: Throw) -> _Game:
 
 def after_move(game: _Game, move: Move) -> _Game:
     """Return the game after a legal move."""
-    player = _entered(game, _spent(game.player(move.seat), move), move)
-    dice = game.dice
+    dice, step = game.dice, game.player(move.seat).step
     if move.kind == "reroll":
-        player, dice = player._replace(step="waiting"), dice._replace(thrown=False)
+        step, dice = "waiting", dice._replace(thrown=False)
     elif move.kind in ("pick", "pass"):
         dice = _moved(dice, move.die) if move.seat == game.active else dice
-        player = player._replace(step="extras" if dice.final else "waiting")
+        step = "extras" if dice.final else "waiting"
     elif move.kind == "done":
-        player = player._replace(step="done")
-    game = _seated(game, move.seat, player, dice)
-    return next_turn(game) if all(player.step == "done" for player in game.players) else game
+        step = "done"
+    game = _seated(game, move.seat, _player_after(game, move, step), dice)
+    is_over = step == "done" and all(player.step == "done" for player in game.players)
+    return next_turn(game) if is_over else game
 
 
 def after_score(game: _Game, move: Move) -> _Game:
@@ -60,43 +59,39 @@ def after_score(game: _Game, move: Move) -> _Game:
     return _seated(game, move.seat, _ON_PAPER._replace(sheet=sheet), game.dice)
 
 
-def _spent(player: Player, move: Move) -> Player:
-    sheet = player.sheet
+def _player_after(game: GameState, move: Move, step: Step) -> Player:
+    """Spend what a move costs, and make its entry."""
+    sheet, _, choices, matches, number, taken, _, _ = game.player(move.seat)
     if move.joker:
         sheet = sheet._replace(jokers_spent=tuple(sorted((*sheet.jokers_spent, move.joker))))
     if move.kind == "reroll":
         sheet = sheet._replace(rerolls_spent=sheet.rerolls_spent + 1)
     elif move.kind == "extra" and move.die:
-        sheet = sheet._replace(extras_spent=sheet.extras_spent + 1)
-        player = player._replace(extras_taken=_in_order([*player.extras_taken, move.die]))
+        sheet, taken = sheet._replace(extras_spent=sheet.extras_spent + 1), _in_order([*taken, move.die])
     elif move.kind == "match":
-        player = player._replace(matches=player.matches - 1 if move.mark else 0)
+        matches = matches - 1 if move.mark else 0
     elif move.bonus:
-        used = player.choices.index(move.bonus)
-        player = player._replace(choices=player.choices[:used] + player.choices[used + 1 :])
-    return player._replace(sheet=sheet)
-
-
-def _entered(game: GameState, player: Player, move: Move) -> Player:
-    if move.mark is None:
-        return _settled(game, player, player.sheet, ())
-    if move.die and move.mark.area == "turquoise":
+        used = choices.index(move.bonus)
+        choices = choices[:used] + choices[used + 1 :]
+    if move.die and move.mark and move.mark.area == "turquoise":
         dice, number = game.dice, move.mark.number
         beside = dice.fields if legal.origin(game, move.seat, move.kind, move.die) else dice.platter
         matches = sum(dice.number(die) == number for die in beside if die and die != move.die)
-        player = player._replace(matches=matches, match_number=number)
-    return _settled(game, player, *enter(player.sheet, move.mark, game.setup.bar_bonus))
+    sheet, earned = enter(sheet, move.mark, game.setup.bar_bonus) if move.mark else (sheet, ())
+    return _settled(game, Player(sheet, step, choices, matches, number, taken, earned))
 
 
-def _settled(game: GameState, player: Player, sheet: Sheet, earned: tuple[Bonus, ...]) -> Player:
-    """Open the earned "?"s, and drop the matches and "?"s that have nowhere to go."""
-    choices = player.choices + tuple(b for b in earned if b == "any" or b in AREAS)
-    matches = player.matches if player.matches and player.match_number in free(sheet, "turquoise") else 0
+def _settled(game: GameState, player: Player) -> Player:
+    """Open the "?"s just earned, and drop the matches and "?"s that have nowhere to go."""
+    sheet, step, choices, matches, number, taken, earned, _ = player
+    if not (choices or number or earned):
+        return player
+    choices += tuple(b for b in earned if b == "any" or b in AREAS)
+    matches = matches if matches and number in free(sheet, "turquoise") else 0
     lost: tuple[Choice, ...] = ()
     if not matches and not any(any(legal.choice_marks(game, sheet, choice)) for choice in choices):
         choices, lost = (), choices
-    number = player.match_number if matches else 0
-    return Player(sheet, player.step, choices, matches, number, player.extras_taken, earned, lost)
+    return Player(sheet, step, choices, matches, number if matches else 0, taken, earned, lost)
 
 
 def _moved(dice: Dice, picked: Die | None) -> Dice:
