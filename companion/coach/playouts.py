@@ -18,7 +18,7 @@ from companion.rules.events import DICE, NUMBERS, ROMAN, Die
 from companion.rules.state import Dice, Player
 
 _Faces = dict[Die, int]  # all six dice, in the order in which they fell
-MOST_SETS = 6  # of six play-outs in the last round. Those from the round before are twice as long
+MOST_SETS = 8  # of six play-outs in the last round. Those from the round before are twice as long
 _NET_ERRORS = 15.0, 10.0  # points, of the net's gap between two lines: in the last round, and the one before
 _USUAL_SPREAD = 25.0  # of one play-out's gap
 _EXACT_ENOUGH, _SHARE_ENOUGH = 3.0, 0.12  # a standard error in points, or as a share of the gap

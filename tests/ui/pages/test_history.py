@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from benchmarks.stored_games import fill
 from companion import metadata
 from companion.demo.gallery.afterwards import store
@@ -134,6 +136,7 @@ def test_the_pages_show_every_game_once_and_the_last_one_falls_back_when_emptied
     assert "2 / 2" in shown(stage)
 
 
+@pytest.mark.slow
 def test_a_long_history_is_fetched_once_and_crossed_in_leaps(tmp_path, monkeypatch):
     fill(tmp_path, 1200)
     stage, fetched = Stage(tmp_path), []

@@ -188,6 +188,7 @@ def test_a_correction_of_a_finished_game_keeps_the_turns_and_points_on_paper(sta
     assert (turns[1], len(turns[0]), after.game.sheet(2).total) == (turns[0], 10, 265)
 
 
+@pytest.mark.slow
 def test_points_can_be_changed_and_undone_and_a_review_before_them_is_no_hint(stage, remembered_reviews):
     put(stage, lambda game: game.over, reviewed="yes")
     table = stage.app.table
@@ -218,6 +219,7 @@ def test_phones_have_no_seat_on_paper_and_any_player_gives_its_dice(tmp_path):
         assert table.playing.events == (TURN,)
 
 
+@pytest.mark.slow
 def test_a_phone_gives_the_points_and_a_watcher_does_not(stage):
     put(stage, lambda game: game.over)
     player = phone(stage, 1)
@@ -228,6 +230,7 @@ def test_a_phone_gives_the_points_and_a_watcher_does_not(stage):
     assert stage.app.table.playing.game.unscored == (2, 3)
 
 
+@pytest.mark.slow
 def test_statistics_count_given_points_and_no_dice_of_a_turn_on_paper(stage):
     put(stage, lambda game: game.over)
     stage.submit(GivePoints(3, POINTS))
@@ -239,6 +242,7 @@ def test_statistics_count_given_points_and_no_dice_of_a_turn_on_paper(stage):
     assert sum(face_counts(record)) == sum(len(throw.dice) for throw in thrown)
 
 
+@pytest.mark.slow
 def test_a_game_that_left_the_table_without_its_points_can_get_them_later(stage):
     put(stage, lambda game: game.over)
     game_id = stage.app.table.playing.id

@@ -50,6 +50,7 @@ def test_each_mistake_can_be_played_anew_and_nothing_stored_changes(stage):
     assert (stored(stage), stage.app.table.state) == (before, on_table)
 
 
+@pytest.mark.slow
 def test_a_watcher_may_try_a_mistake_see_the_line_and_ask_for_a_hint(stage):
     stage.game(1)
     watcher = phone(stage)

@@ -36,6 +36,7 @@ def test_the_review_leads_with_accuracy_the_own_average_and_the_next_rank(stage)
 
 
 @pytest.mark.parametrize("size", [(800, 480), (360, 550)])
+@pytest.mark.slow
 def test_every_mistake_is_listed_and_opens(stage, size):
     fit(stage, size)
     stage.game(1)
@@ -102,6 +103,7 @@ def test_every_line_can_be_stepped_through_beside_what_was_played(stage, languag
         stage.viewer.key("right")
 
 
+@pytest.mark.slow
 def test_a_card_says_played_only_of_points_that_were_scored(stage):
     stage.game(1)
     stage.tap("review", "decision:1")
@@ -133,6 +135,7 @@ def test_a_game_that_goes_on_after_its_review_is_hinted_for_every_seat(stage):
     assert not metadata.reviewed(stage.app.table.playing.record)
 
 
+@pytest.mark.slow
 def test_an_undo_without_a_review_and_a_review_of_another_game_mark_nothing(stage):
     other = store(stage, 0)
     stage.game(1)
@@ -158,6 +161,7 @@ def test_a_phone_starts_with_its_own_seat_and_may_see_any(stage):
     assert f"{stage.app.table.playing.game.sheet(1).total} Points" in shown(other)
 
 
+@pytest.mark.slow
 def test_a_review_shows_progress_holds_up_no_hint_and_stops_on_closing(stage, monkeypatch):
     go_on, reached = threading.Event(), []
 
@@ -182,6 +186,7 @@ def test_a_review_shows_progress_holds_up_no_hint_and_stops_on_closing(stage, mo
     assert not reached
 
 
+@pytest.mark.slow
 def test_an_undo_on_the_table_takes_the_review_away(stage):
     stage.game(1)
     other = phone(stage)
@@ -195,6 +200,7 @@ def test_an_undo_on_the_table_takes_the_review_away(stage):
     assert keys(other, "decision:")
 
 
+@pytest.mark.slow
 def test_a_coach_that_cannot_think_says_why(stage, monkeypatch):
     def damaged(record, seat, progress, memo):
         raise BadInput("the weights are damaged")
