@@ -37,9 +37,10 @@ class Gestures:
     def __init__(self) -> None:
         self._down: dict[Hashable, tuple[str, Hashable]] = {}  # by finger: the part and stamp that it met
         self._last: dict[str, _Tap] = {}  # by part
+        self._found: tuple[object, Target | None] = None, None
 
     def begin(self, scene: Scene, touch: Touch) -> None:
-        target = scene.target_at(touch.x, touch.y)
+        target = self._under(scene, touch)
         part = part_of(target.key if target else None)
         self._down = {finger: met for finger, met in self._down.items() if met[0] != part}
         self._down[touch.finger] = part, None if self.is_double(scene, touch) else scene.stamp
@@ -51,7 +52,7 @@ class Gestures:
     def target(self, scene: Scene, touch: Touch) -> Target | None:
         """Return what a finger means where it is now. On a neighbour's part, that is nothing."""
         part, began_under = self._down.get(touch.finger, ("", None))
-        target = scene.target_at(touch.x, touch.y) if holds_for(part, began_under, scene.stamp) else None
+        target = self._under(scene, touch) if holds_for(part, began_under, scene.stamp) else None
         return target if target and part_of(target.key) == part else None
 
     def end(self, scene: Scene, touch: Touch) -> Target | None:
@@ -67,6 +68,12 @@ class Gestures:
     def is_double(self, scene: Scene, touch: Touch) -> bool:
         """Tell whether a touch follows a tap so closely that it would hit what that tap has put there."""
         return any(_repeats(last, scene, touch) for last in self._last.values())
+
+    def _under(self, scene: Scene, touch: Touch) -> Target | None:
+        """A tap asks three times, and four sheets have many targets."""
+        if (asked := (touch.x, touch.y, scene.targets)) != self._found[0]:
+            self._found = asked, scene.target_at(touch.x, touch.y)
+        return self._found[1]
 
 
 def _repeats(last: _Tap, scene: Scene, touch: Touch) -> bool:

@@ -108,6 +108,15 @@ def test_a_tap_overrules_lifting(stage):
     assert chosen(stage, without("pink", "yellow")) == "white"
 
 
+def test_a_joker_that_was_tapped_stays_for_the_die_that_is_lifted(stage):
+    stage.game(1, lambda game: game.active and len(game.awaited) == 6 and "?" in game.sheet(1).jokers)
+    stage.see(sight())
+    stage.app.button.on_press()
+    stage.see(sight())
+    stage.tap("joker")
+    assert (chosen(stage, without("yellow")), stage.viewer.game.selection.joker) == ("yellow", "cheapest")
+
+
 def test_after_an_undo_the_lifted_die_is_not_chosen_again(stage):
     confirm(stage)
     stage.see(without("pink"))

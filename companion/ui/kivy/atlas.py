@@ -1,4 +1,4 @@
-"""One texture that holds every mask, so that a whole layer is drawn in one call."""
+"""One texture that holds every mask, so that a whole scene is drawn in one call."""
 
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
@@ -23,7 +23,7 @@ class Sprite(NamedTuple):
 
 
 class Atlas:
-    """The one texture that holds every letter, icon and corner drawn so far."""
+    """The one texture that holds every letter, icon and box drawn so far."""
 
     def __init__(self, side: int) -> None:
         self.side = side
@@ -34,8 +34,8 @@ class Atlas:
 
     @property
     def is_roomy(self) -> bool:
-        """Whether more than half of it is free."""
-        return self._top < self.side / 2
+        """Whether more than a fifth of it is free."""
+        return self._top < 0.8 * self.side
 
     def sprite(self, key: Hashable, make: Callable[[], tuple[Image.Image, int, int]]) -> Sprite:
         """Return a mask's place, drawing it first if it is new."""

@@ -1,11 +1,11 @@
-"""Draws scenes with Kivy's graphics: one mesh a layer, kept for as long as the layer stays."""
+"""Draws scenes with Kivy's graphics: a mesh or two, joined from the vertices that are kept for each layer."""
 
 from array import array
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import chain, groupby, islice, product, repeat
 from string import ascii_lowercase, digits
 from textwrap import wrap
-from typing import Any, NamedTuple
+from typing import Any
 
 from kivy.graphics import InstructionGroup, Mesh, PopMatrix, PushMatrix, RenderContext, Scale, Translate
 from kivy.graphics.texture import Texture
@@ -28,22 +28,17 @@ void main() {
     gl_Position = projection_mat * modelview_mat * vec4(vOrigin + vPosition, 0.0, 1.0);
 }
 """
-_MOST_QUADS = 2500  # in one mesh; a larger layer gets several
+_MOST_QUADS = 2500  # in one mesh
+_QUAD = quads.FLOATS_A_QUAD * 4  # bytes
+_MOST_BYTES = _MOST_QUADS * _QUAD
 _INDICES = array("H", [4 * quad + corner for quad in range(_MOST_QUADS) for corner in (0, 1, 2, 2, 3, 0)])
 _FORMAT = VertexFormat(*quads.FORMAT)
 _ATLAS = 1536  # pixels wide. Once it is full, all in it has to be drawn anew
 _MOST_SHAPES = 8000  # whose vertices are remembered
-_MOST_RESTING = 160  # layers that have left the screen, and may well come back
-_LETTERS = (digits, "+−×().,:·", *wrap(ascii_lowercase + "ABCDEFGJPRSTUWY", 7))
-_TYPES = [(size, bold) for size in (Font.CAPTION, Font.SMALL, Font.BODY) for bold in (False, True)] + [
-    (Font.LEAD, True)
-]
-
-
-class _Built(NamedTuple):
-    key: int
-    layer: Layer
-    meshes: list[Any]
+_MOST_LAYERS = 400  # likewise
+_LETTERS = (digits, *wrap("+−×().,:·-=?" + ascii_lowercase + "ABCDEFGIJLMNPRSTUWY", 7))
+_TYPES = [*product((Font.CAPTION, Font.SMALL, Font.BODY), (False, True)), (Font.LEAD, True)]
+_USUAL = [*product(_LETTERS, _TYPES), (digits, (Font.TITLE, True)), (digits, (Font.LEAD, False))]
 
 
 class Painter:
@@ -62,10 +57,12 @@ class Painter:
         self._size = 0, 0
         self._figures = quads.Figures(self._atlas)
         self._vertices: dict[Shape, bytes] = {}
-        self._shown: list[_Built] = []  # for each of the layers
-        self._resting: dict[int, _Built] = {}  # by their keys, the latest last
+        # By each layer's address. The layer is kept too, so that no other gets that. `_earlier` goes first.
+        self._kept: dict[int, tuple[bytes, Layer]] = {}
+        self._earlier: dict[int, tuple[bytes, Layer]] = {}
         self._layers: tuple[Layer, ...] = ()
-        self._meshes: list[Any] = []  # those in the canvas
+        self._parts: list[bytes | Picture] = []  # what each of the meshes shows
+        self._meshes: list[Any] = []
         self._unprepared: Iterator[Text] = iter(())
         self._unmeasured = iter("".join(_LETTERS))
 
@@ -80,12 +77,10 @@ class Painter:
         if scene.layers == self._layers:
             return
         try:
-            shown = self._built(scene.layers)
+            self._show(scene.layers)
         except AtlasFull:
             self._empty_atlas(self._atlas.side)
-            shown = self._built(scene.layers)
-        self._layers, self._shown = scene.layers, shown
-        self._arrange([mesh for built in shown for mesh in built.meshes])
+            self._show(scene.layers)
 
     def prepare(self) -> None:
         """Measure and draw a few of the usual letters, so that the first game's taps need not."""
@@ -95,33 +90,48 @@ class Painter:
             for second, bold in product(ascii_lowercase + digits, (False, True)):
                 fonts.kerned(first, second, bold)
 
-    def _arrange(self, meshes: list[Any]) -> None:
-        """Most meshes stay, and taking one out of Kivy's canvas or putting it in is slow."""
-        old, new = set(self._meshes), set(meshes)
-        if [mesh for mesh in self._meshes if mesh in new] != [mesh for mesh in meshes if mesh in old]:
-            new = set()  # their order has changed
-        for mesh in old - new:
-            self._drawn.remove(mesh)
-        staying, self._meshes = old & new, meshes
-        for index, mesh in enumerate(meshes):
-            if mesh not in staying:
-                self._drawn.insert(index, mesh)
+    def _show(self, layers: tuple[Layer, ...]) -> None:
+        """Fill the meshes whose part of the scene has changed."""
+        parts = self._parted(layers)
+        while len(self._meshes) > len(parts):
+            self._drawn.remove(self._meshes.pop())
+        while len(self._meshes) < len(parts):
+            self._meshes.append(Mesh(fmt=_FORMAT, mode="triangles"))
+            self._drawn.add(self._meshes[-1])
+        for mesh, part, before in zip(self._meshes, parts, chain(self._parts, repeat(None)), strict=False):
+            if part != before:
+                data, texture = self._picture(part) if isinstance(part, Picture) else (part, None)
+                mesh.texture, mesh.vertices = texture or self._atlas.texture, array("f", data)
+                mesh.indices = _INDICES[: len(data) // _QUAD * 6]
+        self._layers, self._parts = layers, parts
 
-    def _built(self, layers: tuple[Layer, ...]) -> list[_Built]:
-        """Most layers are the very ones that are shown. Only the others are hashed, and looked for."""
-        shown = {id(layer): built for layer, built in zip(self._layers, self._shown, strict=True)}
-        stay = [shown.pop(id(layer), None) for layer in layers]
-        gone = (built for built in shown.values() if not isinstance(built.layer[0], Picture))
-        self._resting.update((built.key, built) for built in gone)
-        return [built or self._wake(layer) for layer, built in zip(layers, stay, strict=True)]
+    def _parted(self, layers: tuple[Layer, ...]) -> list[bytes | Picture]:
+        """Return what each mesh shows. A picture is always a layer of its own."""
+        parts: list[bytes | Picture] = []
+        for are_pictures, run in groupby(layers, lambda layer: isinstance(layer[0], Picture)):
+            if are_pictures:
+                parts += (shape for layer in run for shape in layer if isinstance(shape, Picture))
+            else:
+                data = b"".join([(self._kept.get(id(layer)) or self._keep(layer))[0] for layer in run])
+                parts += (data[start : start + _MOST_BYTES] for start in range(0, len(data), _MOST_BYTES))
+        return parts
 
-    def _wake(self, layer: Layer) -> _Built:
-        key = hash(layer)
-        if isinstance(layer[0], Picture):  # these are too large to keep once they have gone
-            built = next((each for each in self._shown if each.key == key), None)
-        else:
-            built = self._resting.pop(key, None)
-        return built if built and built.layer == layer else _Built(key, layer, self._build(layer))
+    def _keep(self, layer: Layer) -> tuple[bytes, Layer]:
+        if len(self._kept) > _MOST_LAYERS:
+            self._kept, self._earlier = {}, self._kept
+        if len(self._vertices) > _MOST_SHAPES:
+            self._vertices = dict(islice(self._vertices.items(), _MOST_SHAPES // 2))  # those are the sheet's
+        known = self._vertices
+        kept = self._earlier.get(id(layer)) or (
+            b"".join([known.get(shape) or self._shape(shape) for shape in layer]),
+            layer,
+        )
+        self._kept[id(layer)] = kept
+        return kept
+
+    def _shape(self, shape: Any) -> bytes:
+        vertices = self._vertices[shape] = self._figures.vertices(shape)
+        return vertices
 
     def _empty_atlas(self, side: int) -> None:
         self._atlas = self._atlas if side == self._atlas.side else Atlas(side)
@@ -132,33 +142,11 @@ class Painter:
     def _start_afresh(self, scale: float) -> None:
         """Forget all that was placed. Masks and figures are in pixels, and serve at any scale."""
         self._figures.scale = scale
-        self._unprepared = (
-            Text(0, 0, word, size, theme.TEXT, bold) for size, bold in _TYPES for word in _LETTERS
-        )
-        self._vertices, self._shown, self._resting, self._layers = {}, [], {}, ()
+        self._unprepared = (Text(0, 0, word, size, theme.TEXT, bold) for word, (size, bold) in _USUAL)
+        self._vertices, self._kept, self._earlier, self._parts, self._layers = {}, {}, {}, [], ()
 
-    def _build(self, layer: Layer) -> list[Any]:
-        if isinstance(layer[0], Picture):  # a picture is always a layer of its own
-            return [self._picture(layer[0])]
-        known, parts = self._vertices, []
-        if len(known) > _MOST_SHAPES:
-            oldest = islice(known.items(), _MOST_SHAPES // 2)  # those are the sheet's
-            self._vertices = known = dict(oldest)
-        for shape in layer:
-            part = known.get(shape)
-            if part is None and not isinstance(shape, Picture):
-                part = known[shape] = self._figures.vertices(shape)
-            parts.append(part or b"")
-        data, most = b"".join(parts), _MOST_QUADS * quads.FLOATS_A_QUAD * 4
-        return [self._mesh(data[start : start + most]) for start in range(0, len(data), most)]
-
-    def _mesh(self, data: bytes) -> Any:
-        """Filling the mesh that has rested longest is quicker than making one."""
-        resting = self._resting
-        spare = resting.pop(next(iter(resting))).meshes if len(resting) > _MOST_RESTING else []
-        return _filled(spare[0] if spare else _new_mesh(self._atlas.texture), data)
-
-    def _picture(self, picture: Picture) -> Any:
+    def _picture(self, picture: Picture) -> tuple[bytes, Any]:
+        """Return a picture's vertices and its texture."""
         left, top, width, height = (round(length * self._figures.scale) for length in picture.rect)
         size = (max(1, width), max(1, height))
         image = Image.fromarray(picture.pixels).resize(size, Image.Resampling.BILINEAR, reducing_gap=1.0)
@@ -167,18 +155,4 @@ class Painter:
             Image.merge("RGB", image.split()[::-1]).convert("RGBA").tobytes(), colorfmt="rgba"
         )
         quad = quads.upright((0, 0, width, height), (0, 0, *texture.uvsize), 1)
-        return _filled(_new_mesh(texture), quads.placed(quad, left, top, "#ffffff"))
-
-
-def _new_mesh(texture: Any) -> Any:
-    """Return a mesh in a group of its own. Kivy would insert a bare one before the binding of its texture."""
-    group = InstructionGroup()
-    group.add(Mesh(fmt=_FORMAT, mode="triangles", texture=texture))
-    return group
-
-
-def _filled(group: Any, data: bytes) -> Any:
-    mesh = group.children[-1]
-    mesh.vertices = floats = array("f", data)
-    mesh.indices = _INDICES[: len(floats) // quads.FLOATS_A_QUAD * 6]
-    return group
+        return quads.placed(quad, left, top, "#ffffff"), texture

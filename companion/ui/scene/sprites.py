@@ -1,4 +1,4 @@
-"""Smooth masks of letters, icons and corners, for a toolkit that can only place pictures."""
+"""Smooth masks of letters, icons and boxes, for a toolkit that can only place pictures."""
 
 from math import ceil
 
