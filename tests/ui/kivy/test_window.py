@@ -1,11 +1,13 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from PIL import ImageChops
 
 from companion.services.power import Power
 from companion.ui.kivy.dimmer import Dimmer
 from companion.ui.scene import fonts, theme
+from companion.ui.scene.shapes import Picture, Rect
 from tests.table.games import FIRST_THROW, lines, timeline
 
 
@@ -37,6 +39,15 @@ def test_the_picture_after_many_taps_is_the_one_that_is_drawn_from_nothing(hand,
     # Another scale has all built anew, but from the same atlas: elsewhere in it, letters round otherwise.
     screen._painter.paint(replace(stage.viewer.scene(), width=900, layers=()), *patched.size)
     assert ImageChops.difference(screen.picture(), patched).getbbox() is None
+
+
+def test_a_picture_that_has_gone_leaves_no_trace(hand, stage):
+    before, scene = hand.screen.picture(), stage.viewer.scene()
+    picture = (Picture(Rect(0, 0, 200, 200), np.full((8, 8, 3), 255, np.uint8)),)
+    for at in (0, 3, len(scene.layers)):
+        layers = (*scene.layers[:at], picture, *scene.layers[at:])
+        hand.screen._painter.paint(replace(scene, layers=layers), *before.size)
+        assert ImageChops.difference(hand.screen.picture(), before).getbbox() is None
 
 
 def test_an_idle_screen_draws_nothing(hand, stage):
