@@ -186,7 +186,7 @@ def _trouble(
 
 def _cocked(pyramid: Pyramid, survey: Survey, profile: Profile | None, awaited: bool) -> list[Face]:
     if survey.profile:
-        return cocked_in_tray(pyramid, survey.faces, survey.profile.upright)
+        return cocked_in_tray(pyramid, survey.faces, survey.profile.upright, awaited)
     presumed = Upright.from_above(pyramid.width, pyramid.height) if awaited else UNKNOWN  # a photo may be any
     if profile and profile.fits(pyramid.picture):
         presumed = profile.scaled_to(pyramid.picture).upright

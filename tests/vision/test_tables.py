@@ -206,7 +206,7 @@ def test_a_shared_series_with_a_profile(name):
     assert row.counts["wrong"] == 0
 
 
-@pytest.mark.parametrize(("seed", "throws"), [(202, 5), (203, 2), (232, 1), (244, 6)])
+@pytest.mark.parametrize(("seed", "throws"), [(202, 5), (203, 2), (219, 5), (232, 1), (237, 5), (244, 6)])
 def test_a_cocked_die_that_passes_a_first_look_is_doubted(seed, throws):
     """In the last throw, one view with the flat lean as a hint takes it for flat."""
     table = GameTable(seed)

@@ -10,6 +10,7 @@ from vision.pips.faces import UNKNOWN, USUAL_SLOPE, Face, Upright
 from vision.pyramid import Pyramid
 
 _USUAL_TILT = 0.17  # a sine that a flat die may seem to have: half that of a die that is cocked by 20°
+_PLAIN_TILT = 0.28  # in a game, this much is enough by itself, if all other dice lie flat
 _TILT_WEIGHT = 20  # what more than that is worth, in logits
 _SUSPECT_LOGIT = -1
 # As logits.
@@ -17,13 +18,25 @@ _IN_A_GAME, _IN_A_PHOTO = 0, 1.5  # of the score. A photo may have any dice, len
 _BY_LOOKS_ALONE = 0.85  # of the classifier, with no hint
 
 
-def cocked_in_tray(pyramid: Pyramid, faces: Sequence[Face], upright: Upright) -> list[Face]:
+def cocked_in_tray(pyramid: Pyramid, faces: Sequence[Face], upright: Upright, awaited: bool) -> list[Face]:
     """Return the cocked dice. There are none if all lean alike: the camera has been nudged."""
+    if awaited and (tilted := _tilted_alone(pyramid, faces, upright)):
+        return tilted
     cocked = [face for face in faces if _is_cocked(pyramid, face, upright)]
     if not cocked:
         return []
     dice = [face for face in faces if face.believable or face in cocked]
     return cocked if len(dice) == 1 or _unlike_the_others(pyramid, dice, upright) else []
+
+
+def _tilted_alone(pyramid: Pyramid, faces: Sequence[Face], upright: Upright) -> list[Face]:
+    """A die that is cocked towards the camera looks like a flat one under it, and only its place tells."""
+    dice = [face for face in faces if face.believable]
+    if not any(_is_suspect(die, upright) for die in dice):
+        return []
+    tilts = dict(zip(dice, map(upright.tilt, seen_afresh(pyramid, dice, UNKNOWN)), strict=True))
+    tilted = [die for die in dice if tilts[die] > _PLAIN_TILT]
+    return tilted if len(tilted) == 1 and sum(tilt > _USUAL_TILT for tilt in tilts.values()) == 1 else []
 
 
 def cocked_on_any_table(pyramid: Pyramid, faces: Sequence[Face], presumed: Upright = UNKNOWN) -> list[Face]:
