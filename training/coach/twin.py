@@ -17,6 +17,7 @@ from companion.runtime.errors import BadInput
 from training.coach.schedule import Settings
 
 Floats = NDArray[np.float32]
+_STEP = 16  # of the first layer. Rounded so, the weights fit in 2 MB, and values move by a quarter of a point
 _SOURCE = Path(__file__).parent / "native" / "selfplay.c"
 _FLAGS = "-march=native -fno-math-errno -fassociative-math -fno-signed-zeros -fno-trapping-math"
 _FLAGS += " -ffinite-math-only -freciprocal-math -fopenmp-simd -fno-strict-aliasing -shared -fPIC"
@@ -77,7 +78,8 @@ class Twin:
         """Write the weights as companion.coach.net reads them."""
         first, *heads = self.layers()
         second, bias, third = (layer[:-1] + layer[-1] for layer in heads)
-        fixed, halved = np.rint(first * net.ONE).astype(np.int16), second.astype(np.float16)
+        fixed = _STEP * np.rint(first * net.ONE / _STEP).astype(np.int16)
+        halved = (second.astype(np.float16).view(np.uint16) + 4 & 0xFFF8).view(np.float16)  # 3 bits less
         with replacing(path) as draft, draft.open("wb") as file:
             np.savez_compressed(file, version=net.VERSION, first=fixed, second=halved, bias=bias, third=third)
 

@@ -9,7 +9,7 @@
 #endif
 #include "features.h"
 
-#define WIDE 512
+#define WIDE 768
 #define NARROW 32
 #define LEAK 0.125f       /* with plain rectifiers, two thirds of the narrow units die */
 #define HEAD_RATE 0.15f

@@ -55,8 +55,8 @@ static void add_likings(Whim *whim, float strength) {
     }
 }
 
-/* A weak player: careless, or set in some ways, or both. Most are weak into the last rounds, where one move can
- * decide a long chain and the net errs most. */
+/* A weak player: careless, or set in some ways, or both. It tends to be weak into the last rounds, where one
+ * move can decide a long chain. */
 static Whim any_beginner(const Game *g) {
     Whim whim = {.noise = 2 * powf(15, uniform()), .until = 1 + TURNS[g->players] * powf(uniform(), 0.4f)};
     if (below(3) == 0) return (Whim){.noise = 4 + 14 * uniform(), .noticed = 6, .urge[PASS] = -99, .until = whim.until};
@@ -74,8 +74,11 @@ static Whim any_beginner(const Game *g) {
 static Whim any_whim(const Game *g, int sloppy) {
     if (sloppy) {
         Whim whim = any_beginner(g);
-        if (below(4) == 0) return whim;
-        /* Most of these games only serve to reach an ending, and hurry there without searching. */
+        int kind = below(8);
+        /* What an early mistake costs shows only if good play follows it. */
+        if (kind < 3) whim.until = 1 + below(TURNS[g->players] - 3);
+        if (kind < 4) return whim;
+        /* The other games only serve to reach an ending, and hurry there without searching. */
         whim.from = TURNS[g->players] - 2 - below(TURNS[g->players] / 3), whim.lucky = below(6) == 0;
         whim.until = whim.from + below(TURNS[g->players] - whim.from + 1);
         return whim;
