@@ -30,8 +30,8 @@ def test_luck_and_choice_lead_from_the_forecast_to_the_result():
 
 
 def test_mistakes_are_the_players_moves_beside_legal_better_ones():
-    record = played("easy").record
-    states, mistakes = list(record.states()), reviewed("easy").mistakes
+    record = played("easy", 2).record
+    states, mistakes = list(record.states()), reviewed("easy", 2).mistakes
     assert len(mistakes) > 5
     assert [m.lost for m in mistakes] == sorted((m.lost for m in mistakes), reverse=True)
     for mistake in mistakes:

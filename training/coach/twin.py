@@ -97,10 +97,9 @@ class Twin:
 
 def _compiled(optimise: str) -> ctypes.CDLL:
     compiler = shlex.split(os.environ.get("CC", "cc"))
-    wide = ["-mprefer-vector-width=512"] if os.uname().machine == "x86_64" else []
     with tempfile.TemporaryDirectory() as folder:
         target = str(Path(folder) / "selfplay.so")
-        command = [*compiler, optimise, *_FLAGS.split(), *wide, str(_SOURCE), "-o", target, "-lm"]
+        command = [*compiler, optimise, *_FLAGS.split(), str(_SOURCE), "-o", target, "-lm"]
         try:
             subprocess.run(command, check=True, capture_output=True, text=True)
         except OSError as error:

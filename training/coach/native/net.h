@@ -4,7 +4,7 @@
  * The last two layers exist once for each twelfth of the game, as the sum of a shared part and a part of their own. */
 #pragma once
 #include <math.h>
-#ifdef __AVX512VBMI2__
+#ifdef __AVX2__
 #include <immintrin.h>
 #endif
 #include "features.h"
@@ -14,14 +14,22 @@
 #define LEAK 0.125f       /* with plain rectifiers, two thirds of the narrow units die */
 #define HEAD_RATE 0.15f
 #define BATCH 1024
-#define BLOCK 128         /* columns handled at once, so that a batch's gradients stay in the cache */
+#define BLOCK 96          /* columns handled at once, so that a batch's gradients stay in the cache */
 #define ONE 2048.0f       /* the first layer runs in 16-bit fixed point: sums can then be updated without drift */
 #define POINTS_A_UNIT 100.0f
 #define ALIGNED __attribute__((aligned(64)))
 
-typedef float Narrow __attribute__((vector_size(64)));
-typedef int16_t Fixed __attribute__((vector_size(64)));
-#define LANES (NARROW / 16)
+/* The processor's own vectors, in bytes. gcc makes very slow code of wider ones. */
+#ifdef __AVX2__
+#define VECTOR 32
+#else
+#define VECTOR 16
+#endif
+typedef float Floats __attribute__((vector_size(VECTOR)));
+typedef int16_t Fixed __attribute__((vector_size(VECTOR)));
+#define LANES (NARROW * 4 / VECTOR) /* vectors in the narrow layer */
+#define ROW (WIDE * 2 / VECTOR)     /* and in the wide one */
+#define STRIP 12                    /* of them, as many as stay in registers */
 
 typedef struct {
     float second[WIDE][NARROW], bias[NARROW], third[NARROW];
@@ -41,12 +49,12 @@ typedef struct {
 
 typedef struct {
     int count;
-    uint16_t unit[WIDE + 32];
+    uint16_t unit[WIDE];
     float level[WIDE] ALIGNED, narrow[NARROW] ALIGNED;
 } Activity;
 
 static struct { Weights weights, mean, square; } learner;
-static Fixed first[INPUTS][WIDE / 32];
+static Fixed first[INPUTS][ROW];
 static Head heads[HEADS];
 
 static inline void fix_row(int input, int from, int to) {
@@ -60,60 +68,62 @@ static void merge_heads(void) {
         for (int i = 0; i < HEAD_SIZE; i++) ((float *)&heads[h])[i] = ((float *)&learner.weights.head[h])[i] + shared[i];
 }
 
+/* Return a comparison's outcome with bit 2 n for number n. */
+static inline uint32_t bits_of(Fixed holds) {
+#ifdef __AVX2__
+    return _mm256_movemask_epi8((__m256i)holds) & 0x55555555;
+#else
+    uint32_t bits = 0;
+    for (int i = 0; i < VECTOR / 2; i++) bits |= (uint32_t)(holds[i] & 1) << 2 * i;
+    return bits;
+#endif
+}
+
 /* Move `sums` from the features `from` to the features `to`. */
 static inline void shift_sums(Fixed *sums, const Features *from, const Features *to) {
-    Fixed s[WIDE / 32];
-    for (int i = 0; i < WIDE / 32; i++) s[i] = sums[i];
-    for (int start = 0; start < SLOTS; start += 32) {
-        uint32_t changed = 0;
-#ifdef __AVX512VBMI2__
-        changed = _mm512_cmpneq_epi16_mask(_mm512_loadu_si512(from->slot + start), _mm512_loadu_si512(to->slot + start));
-#else
-        for (int i = 0; i < 32; i++) changed |= (uint32_t)(from->slot[start + i] != to->slot[start + i]) << i;
-#endif
-        for (; changed; changed &= changed - 1) {
-            int slot = start + __builtin_ctz(changed);
-            const Fixed *on = first[to->slot[slot]], *off = first[from->slot[slot]];
-#pragma GCC unroll 16
-            for (int i = 0; i < WIDE / 32; i++) s[i] += on[i] - off[i];
+    const Fixed *on[SLOTS + 1], *off[SLOTS + 1];
+    int count = 0;
+    for (int start = 0; start < SLOTS; start += VECTOR / 2) {
+        Fixed before, now;
+        memcpy(&before, from->slot + start, VECTOR), memcpy(&now, to->slot + start, VECTOR);
+        for (uint32_t changed = bits_of(before != now); changed; changed &= changed - 1) {
+            int slot = start + __builtin_ctz(changed) / 2;
+            on[count] = first[to->slot[slot]], off[count++] = first[from->slot[slot]];
         }
     }
-    for (int i = 0; i < WIDE / 32; i++) sums[i] = s[i];
+    for (int at = 0; at < ROW; at += STRIP) {
+        Fixed s[STRIP];
+        for (int i = 0; i < STRIP; i++) s[i] = sums[at + i];
+        for (int n = 0; n < count; n++)
+            for (int i = 0; i < STRIP; i++) s[i] += on[n][at + i] - off[n][at + i];
+        for (int i = 0; i < STRIP; i++) sums[at + i] = s[i];
+    }
 }
 
 /* Most wide units are off, and the second layer skips them. */
 static inline void list_active(const Fixed *sums, Activity *a) {
-    const int16_t *sum = (const int16_t *)sums;
     int count = 0;
-#ifdef __AVX512VBMI2__
-    Fixed units = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
-                   16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-    for (int i = 0; i < WIDE / 32; i++, units += 32) {
-        __mmask32 on = _mm512_cmpgt_epi16_mask((__m512i)sums[i], _mm512_setzero_si512());
-        _mm512_storeu_si512(a->unit + count, _mm512_maskz_compress_epi16(on, (__m512i)units));
-        count += COUNT(on);
+    for (int i = 0; i < ROW; i += 2) {
+        uint64_t on = bits_of(sums[i] > 0) | (uint64_t)bits_of(sums[i + 1] > 0) << VECTOR;
+        for (; on; on &= on - 1) a->unit[count++] = (i * VECTOR + __builtin_ctzll(on)) / 2;
     }
-#else
-    for (int i = 0; i < WIDE; i++) a->unit[count] = i, count += sum[i] > 0;
-#endif
     a->count = count;
-    for (int i = 0; i < WIDE; i++) a->level[i] = sum[i] * (1 / ONE);
+    for (int i = 0; i < WIDE; i++) a->level[i] = ((const int16_t *)sums)[i] * (1 / ONE);
 }
 
 static inline float forward(const Fixed *sums, const Head *head, Activity *a) {
     list_active(sums, a);
-    Narrow part[4][LANES] = {0}; /* four running sums hide the latency of each */
+    Floats part[2][LANES] = {0}; /* two running sums hide the latency of each */
     int n = 0;
-    for (; n + 4 <= a->count; n += 4)
-        for (int k = 0; k < 4; k++)
+    for (; n + 2 <= a->count; n += 2)
+        for (int k = 0; k < 2; k++)
             for (int lane = 0, unit = a->unit[n + k]; lane < LANES; lane++)
-                part[k][lane] += a->level[unit] * ((const Narrow *)head->second[unit])[lane];
+                part[k][lane] += a->level[unit] * ((const Floats *)head->second[unit])[lane];
     for (; n < a->count; n++)
         for (int lane = 0, unit = a->unit[n]; lane < LANES; lane++)
-            part[0][lane] += a->level[unit] * ((const Narrow *)head->second[unit])[lane];
+            part[0][lane] += a->level[unit] * ((const Floats *)head->second[unit])[lane];
     for (int lane = 0; lane < LANES; lane++)
-        ((Narrow *)a->narrow)[lane] =
-            part[0][lane] + part[1][lane] + part[2][lane] + part[3][lane] + ((const Narrow *)head->bias)[lane];
+        ((Floats *)a->narrow)[lane] = part[0][lane] + part[1][lane] + ((const Floats *)head->bias)[lane];
     float out = 0;
     for (int j = 0; j < NARROW; j++) out += (a->narrow[j] = fmaxf(a->narrow[j], LEAK * a->narrow[j])) * head->third[j];
     return out * POINTS_A_UNIT;
@@ -135,7 +145,7 @@ static float sum_gradient[WIDE / BLOCK][BATCH][BLOCK] ALIGNED;
 /* Return the sample's error in points, and note its gradients. */
 static inline float backward(const Sample *sample, int index) {
     static const Features nothing;
-    Fixed sums[WIDE / 32] = {0};
+    Fixed sums[ROW] = {0};
     Activity a;
     const Head *head = &heads[sample->head];
     Head *gradient = &head_gradient[sample->head];
@@ -149,7 +159,7 @@ static inline float backward(const Sample *sample, int index) {
     for (int n = 0; n < a.count; n++) {
         int unit = a.unit[n];
         float dot = 0, level = a.level[unit];
-        for (int lane = 0; lane < LANES; lane++) ((Narrow *)gradient->second[unit])[lane] += level * ((Narrow *)back)[lane];
+        for (int lane = 0; lane < LANES; lane++) ((Floats *)gradient->second[unit])[lane] += level * ((Floats *)back)[lane];
 #pragma omp simd reduction(+ : dot)
         for (int j = 0; j < NARROW; j++) dot += back[j] * head->second[unit][j];
         wide[unit] = dot;
@@ -170,9 +180,9 @@ static void step_first_layer(const Sample **batch, float rate) {
     for (int block = 0; block < WIDE / BLOCK; block++)
         for (int input = 1; input < INPUTS; input++) {
             if (!count[input]) continue;
-            Narrow gradient[BLOCK / 16] = {0};
+            Floats gradient[BLOCK * 4 / VECTOR] = {0};
             for (int n = 0; n < count[input]; n++)
-                for (int i = 0; i < BLOCK / 16; i++) gradient[i] += ((Narrow *)sum_gradient[block][users[input][n]])[i];
+                for (int i = 0; i < BLOCK * 4 / VECTOR; i++) gradient[i] += ((Floats *)sum_gradient[block][users[input][n]])[i];
             adam(&learner.weights.first[input][block * BLOCK], (float *)gradient, BLOCK, rate);
             fix_row(input, block * BLOCK, (block + 1) * BLOCK);
         }

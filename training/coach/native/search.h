@@ -31,7 +31,7 @@ typedef struct {
 } Node;
 
 static float shaping;
-static Fixed sums[WIDE / 32];
+static Fixed sums[ROW];
 static Features summed;
 
 static void forget_sums(void) { memset(sums, 0, sizeof sums), memset(&summed, 0, sizeof summed); }
