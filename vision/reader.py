@@ -58,16 +58,18 @@ def warm_up() -> None:
     """Load the networks and read a drawn throw, so that the first real reading is as quick as the others."""
     for name, (side, planes) in networks.INPUTS.items():
         networks.run(name, np.zeros((1, side, side, planes), np.float32))
-    picture = np.full((480, 640, 3), 90, np.uint8)
-    cv2.rectangle(picture, (20, 20), (620, 460), (40, 40, 40), 20)  # a rim
-    tray = EmptyTray(shrink(picture, 64, 48), np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)]))
+    picture = np.full(
+        (720, 1280, 3), 90, np.uint8
+    )  # a camera's size, so that the heap grows to what it needs
+    cv2.rectangle(picture, (20, 20), (1260, 700), (40, 40, 40), 20)  # a rim
+    tray = EmptyTray(shrink(picture, 128, 72), np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)]))
     for number, (usual,) in enumerate(USUAL.values(), 1):
         x, y = 90 * number, 160 + number % 2 * 160
         picture[y - 30 : y + 30, x - 30 : x + 30] = np.multiply(usual.body, 255)
         for across, down in PLACES[number]:
             cv2.circle(picture, (round(x + 15 * across), round(y + 15 * down)), 6, (20, 20, 20), -1)
     appearances = {name: tuple(usual) for name, usual in USUAL.items()}
-    Reader(Profile(640, 480, 60, Upright(), tray, appearances)).read(picture, COLOURS)
+    Reader(Profile(1280, 720, 60, Upright(), tray, appearances)).read(picture, COLOURS)
 
 
 def _reading_in_tray(
