@@ -168,15 +168,19 @@ def main() -> None:
             timed(touch_and_lift, own, time.thread_time)(hand.middle(key))
             timed(screen.step, drawing, time.perf_counter)()
 
+        def wait_two_seconds() -> None:
+            for _ in range(120):
+                screen.step(1 / 60)
+
         hand.tap = tap  # type: ignore[method-assign]
         app.store.save = timed(app.store.save, commits, time.perf_counter)  # type: ignore[method-assign]
-        for _ in range(120):  # nobody taps in the first two seconds
-            screen.step(1 / 60)
+        wait_two_seconds()  # nobody taps sooner
         for level in LEVELS:
             player.choose = partial(_choose, level, Random(1))
             taps, totals = [], []
             for _ in range(games):
                 player.start(list(_NAMES[: arguments.players]))
+                wait_two_seconds()  # for the first throw
                 before = hand.taps
                 totals.append(player.play().sheet(1).total)
                 taps.append(hand.taps - before)
@@ -191,8 +195,7 @@ def main() -> None:
             screen.step(1 / 60)
         frames = screen.frames
         player.wait(0.5)
-        for _ in range(120):
-            screen.step(1 / 60)
+        wait_two_seconds()
         print(f"frames drawn in two idle seconds: {screen.frames - frames}")
     if arguments.players == 1:
         count_typed(games)

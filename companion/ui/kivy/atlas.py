@@ -33,9 +33,9 @@ class Atlas:
         self._top = 0
 
     @property
-    def is_roomy(self) -> bool:
-        """Whether more than a fifth of it is free."""
-        return self._top < 0.8 * self.side
+    def used(self) -> float:
+        """The share of it that is taken."""
+        return self._top / self.side
 
     def sprite(self, key: Hashable, make: Callable[[], tuple[Image.Image, int, int]]) -> Sprite:
         """Return a mask's place, drawing it first if it is new."""

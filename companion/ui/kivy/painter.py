@@ -1,8 +1,8 @@
-"""Draws scenes with Kivy's graphics: a mesh or two, joined from the vertices that are kept for each layer."""
+"""Draws scenes with Kivy's graphics: a few meshes, joined from the vertices that are kept for each layer."""
 
 from array import array
 from collections.abc import Iterator
-from itertools import chain, groupby, islice, product, repeat
+from itertools import chain, islice, pairwise, product, repeat
 from string import ascii_lowercase, digits
 from textwrap import wrap
 from typing import Any
@@ -34,6 +34,8 @@ _MOST_BYTES = _MOST_QUADS * _QUAD
 _INDICES = array("H", [4 * quad + corner for quad in range(_MOST_QUADS) for corner in (0, 1, 2, 2, 3, 0)])
 _FORMAT = VertexFormat(*quads.FORMAT)
 _ATLAS = 1536  # pixels wide. Once it is full, all in it has to be drawn anew
+_HALF_FULL, _NEARLY_FULL = 0.5, 0.8
+_LARGE_LAYER = 56  # shapes, as a sheet has once or twice. Each starts a mesh, so that a tap fills few anew
 _MOST_SHAPES = 8000  # whose vertices are remembered
 _MOST_LAYERS = 400  # likewise
 _LETTERS = (digits, *wrap("+−×().,:·-=?" + ascii_lowercase + "ABCDEFGIJLMNPRSTUWY", 7))
@@ -60,7 +62,9 @@ class Painter:
         # By each layer's address. The layer is kept too, so that no other gets that. `_earlier` goes first.
         self._kept: dict[int, tuple[bytes, Layer]] = {}
         self._earlier: dict[int, tuple[bytes, Layer]] = {}
+        self._scales: set[float] = set()  # at which the atlas has masks
         self._layers: tuple[Layer, ...] = ()
+        self._runs: dict[int, tuple[tuple[Layer, ...], list[bytes | Picture]]] = {}  # by the first's address
         self._parts: list[bytes | Picture] = []  # what each of the meshes shows
         self._meshes: list[Any] = []
         self._unprepared: Iterator[Text] = iter(())
@@ -73,7 +77,10 @@ class Painter:
             largest = 1 / units_per_pixel(width, height)
             self._empty_atlas(_ATLAS if largest < 1.2 else 2048 if largest < 3 else 4096)
         if width / scene.width != self._figures.scale:  # all sheets are drawn smaller than the other pages
+            if width / scene.width not in self._scales and self._atlas.used > _HALF_FULL:
+                self._empty_atlas(self._atlas.side)
             self._start_afresh(width / scene.width)
+            self._scales.add(self._figures.scale)
         if scene.layers == self._layers:
             return
         try:
@@ -84,11 +91,19 @@ class Painter:
 
     def prepare(self) -> None:
         """Measure and draw a few of the usual letters, so that the first game's taps need not."""
-        if self._atlas.is_roomy and (text := next(self._unprepared, None)):
+        if self._atlas.used < _NEARLY_FULL and (text := next(self._unprepared, None)):
             self._figures.vertices(text)
         elif first := next(self._unmeasured, None):
             for second, bold in product(ascii_lowercase + digits, (False, True)):
                 fonts.kerned(first, second, bold)
+
+    def tidy(self) -> None:
+        """Forget the older half of what is kept, if that is too much. No tap should wait for this."""
+        if len(self._kept) > _MOST_LAYERS:
+            self._kept, self._earlier = {}, self._kept
+        if len(self._vertices) > _MOST_SHAPES:
+            self._vertices = dict(islice(self._vertices.items(), _MOST_SHAPES // 2))  # those are the sheet's
+        self._figures.tidy()
 
     def _show(self, layers: tuple[Layer, ...]) -> None:
         """Fill the meshes whose part of the scene has changed."""
@@ -107,20 +122,27 @@ class Painter:
 
     def _parted(self, layers: tuple[Layer, ...]) -> list[bytes | Picture]:
         """Return what each mesh shows. A picture is always a layer of its own."""
+        starts = {0, len(layers)}
+        for at, layer in enumerate(layers):
+            if type(layer[0]) is Picture:
+                starts |= {at, at + 1}
+            elif len(layer) >= _LARGE_LAYER:
+                starts.add(at)
         parts: list[bytes | Picture] = []
-        for are_pictures, run in groupby(layers, lambda layer: isinstance(layer[0], Picture)):
-            if are_pictures:
-                parts += (shape for layer in run for shape in layer if isinstance(shape, Picture))
-            else:
-                data = b"".join([(self._kept.get(id(layer)) or self._keep(layer))[0] for layer in run])
-                parts += (data[start : start + _MOST_BYTES] for start in range(0, len(data), _MOST_BYTES))
+        before, self._runs = self._runs, {}
+        for start, end in pairwise(sorted(starts)):
+            run, known = layers[start:end], before.get(id(layers[start]))
+            self._runs[id(run[0])] = known = known if known and known[0] == run else (run, self._joined(run))
+            parts += known[1]
         return parts
 
+    def _joined(self, run: tuple[Layer, ...]) -> list[bytes | Picture]:
+        if isinstance(picture := run[0][0], Picture):
+            return [picture]
+        data = b"".join([(self._kept.get(id(layer)) or self._keep(layer))[0] for layer in run])
+        return [data[start : start + _MOST_BYTES] for start in range(0, len(data), _MOST_BYTES)]
+
     def _keep(self, layer: Layer) -> tuple[bytes, Layer]:
-        if len(self._kept) > _MOST_LAYERS:
-            self._kept, self._earlier = {}, self._kept
-        if len(self._vertices) > _MOST_SHAPES:
-            self._vertices = dict(islice(self._vertices.items(), _MOST_SHAPES // 2))  # those are the sheet's
         known = self._vertices
         kept = self._earlier.get(id(layer)) or (
             b"".join([known.get(shape) or self._shape(shape) for shape in layer]),
@@ -136,6 +158,7 @@ class Painter:
     def _empty_atlas(self, side: int) -> None:
         self._atlas = self._atlas if side == self._atlas.side else Atlas(side)
         self._atlas.empty()
+        self._scales.clear()
         scale, self._figures = self._figures.scale, quads.Figures(self._atlas)
         self._start_afresh(scale)
 
@@ -143,7 +166,8 @@ class Painter:
         """Forget all that was placed. Masks and figures are in pixels, and serve at any scale."""
         self._figures.scale = scale
         self._unprepared = (Text(0, 0, word, size, theme.TEXT, bold) for word, (size, bold) in _USUAL)
-        self._vertices, self._kept, self._earlier, self._parts, self._layers = {}, {}, {}, [], ()
+        self._vertices, self._kept, self._earlier, self._runs = {}, {}, {}, {}
+        self._parts, self._layers = [], ()
 
     def _picture(self, picture: Picture) -> tuple[bytes, Any]:
         """Return a picture's vertices and its texture."""

@@ -37,14 +37,17 @@ class Figures:
 
     def vertices(self, shape: Box | Text | Icon | Polyline) -> bytes:
         """Return a shape's vertices, in `FORMAT`."""
-        if len(self._known) + len(self._words) > _MOST_FIGURES:
-            self._known.clear()
-            self._words.clear()
         if isinstance(shape, Box):
             return self._box(shape)
         if isinstance(shape, Text):
             return self._text(shape)
         return self._icon(shape) if isinstance(shape, Icon) else self._line(shape)
+
+    def tidy(self) -> None:
+        """Forget the figures, if there are too many."""
+        if len(self._known) + len(self._words) > _MOST_FIGURES:
+            self._known.clear()
+            self._words.clear()
 
     def _box(self, box: Box) -> bytes:
         (x, y, width, height), colour, radius, line = box

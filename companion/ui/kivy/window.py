@@ -89,6 +89,7 @@ class Touchscreen(Widget):  # type: ignore[misc]
         if Window.canvas.needs_redraw or time.monotonic() - self._ticked > _TICK:
             self._ticked = time.monotonic()
             KivyLoop.idle()
+        self._painter.tidy()
 
     def press(self) -> None:
         """Take a press of the button."""
