@@ -85,9 +85,12 @@ def joker_numbers(slot: Joker | None, real: int) -> tuple[int, ...]:
 
 def _entries(game: GameState, seat: int, kind: MoveKind, dice: tuple[Die, ...]) -> Iterator[Move]:
     sheet = game.player(seat).sheet
+    lying = [(die, game.dice.number(die), origin(game, seat, kind, die)) for die in dice]
+    marks: dict[tuple[Die, int], tuple[Mark, ...]] = {}  # several jokers give the same number
     for slot in (None, *dict.fromkeys(sheet.jokers)):
-        for die in dice:
-            place = origin(game, seat, kind, die)
-            for number in joker_numbers(slot, game.dice.number(die)):
-                for mark in die_marks(game, sheet, die, number, place):
+        for die, real, place in lying:
+            for number in joker_numbers(slot, real):
+                if (die, number) not in marks:
+                    marks[die, number] = tuple(die_marks(game, sheet, die, number, place))
+                for mark in marks[die, number]:
                     yield Move(seat, kind, die, mark, slot)

@@ -35,7 +35,7 @@ _INDICES = array("H", [4 * quad + corner for quad in range(_MOST_QUADS) for corn
 _FORMAT = VertexFormat(*quads.FORMAT)
 _ATLAS = 1536  # pixels wide. Once it is full, all in it has to be drawn anew
 _HALF_FULL, _NEARLY_FULL = 0.5, 0.8
-_LARGE_LAYER = 56  # shapes, as a sheet has once or twice. Each starts a mesh, so that a tap fills few anew
+_LARGE_LAYER = 48  # shapes, as a sheet has once or twice. Each starts a mesh, so that a tap fills few anew
 _MOST_SHAPES = 8000  # whose vertices are remembered
 _MOST_LAYERS = 400  # likewise
 _LETTERS = (digits, *wrap("+−×().,:·-=?" + ascii_lowercase + "ABCDEFGIJLMNPRSTUWY", 7))

@@ -6,7 +6,7 @@ a word, an icon or a box of some size is worked out once, and joining bytes puts
 
 from collections.abc import Hashable, Iterable
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import hypot
 from struct import Struct
 
@@ -23,7 +23,7 @@ FORMAT = [
 FLOATS_A_QUAD = 40
 _TWO, _FOUR = Struct("2f").pack, Struct("4f").pack
 _SMALL_BOX = 56  # pixels, as the sheet's cells have
-_MOST_FIGURES = 1500  # several screens of them
+_MOST_FIGURES = 1200  # several screens of them
 Figure = list[bytes]  # four corners for each quadrilateral
 
 
@@ -44,10 +44,11 @@ class Figures:
         return self._icon(shape) if isinstance(shape, Icon) else self._line(shape)
 
     def tidy(self) -> None:
-        """Forget the figures, if there are too many."""
-        if len(self._known) + len(self._words) > _MOST_FIGURES:
+        """Forget the later half of the words, or all other figures, if they are too many."""
+        if len(self._words) > _MOST_FIGURES:
+            self._words = dict(islice(self._words.items(), _MOST_FIGURES // 2))  # those come up most often
+        if len(self._known) > _MOST_FIGURES:
             self._known.clear()
-            self._words.clear()
 
     def _box(self, box: Box) -> bytes:
         (x, y, width, height), colour, radius, line = box

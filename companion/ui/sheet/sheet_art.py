@@ -1,6 +1,6 @@
 """The sheet as it looks: five areas, their bonuses, the action bars and the score."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
 
 from companion.rules import HALF, LEFT, RIGHT, STAR, Area, Mark, Sheet, areas, printed
@@ -38,15 +38,16 @@ def draw_sheet(c: Canvas, rect: Rect, sheet: Sheet, bar_bonus: int, fresh: Itera
 
 def draw_area(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> None:
     """Draw one area alone, with its bonuses."""
-    c.layer(_area(places, area, marks), _badges(places, area, marks))
+    c.layer(*_area(places, area, marks))
 
 
 @lru_cache(maxsize=16)
 def layers_of(places: SheetMap, sheet: Sheet, bar_bonus: int, spoken: str) -> tuple[list[Layer], list[Layer]]:
     """Return a sheet's cells, and what lies above them, lit or not."""
     lowest = min(sheet.scores)
-    cells = [_area(places, area, sheet.marks(area)) for area in places.cards]
-    bonuses = [_badges(places, area, sheet.marks(area)) for area in places.cards]
+    drawn = [_area(places, area, sheet.marks(area)) for area in places.cards]
+    cells = [layer for *below, _above in drawn for layer in below]
+    bonuses = [above for *_below, above in drawn]
     if parts := footer_parts(places):
         for action in ACTIONS:
             slots = sheet.unlocked(action), _spent_slots(sheet, action)
@@ -120,14 +121,16 @@ def _weakest(c: Canvas, places: SheetMap, weakest: tuple[Area, ...], score: int)
         art.fox(c, x, y, 14 if rect.w > rect.h else min(14, rect.h * 0.29))
 
 
-@remembered_layer(96)
-def _area(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> None:
+@lru_cache(maxsize=96)
+def _area(places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> tuple[Layer, Layer, Layer]:
+    """Return an area's card with its cells, its printed points, and its bonuses."""
+    c, entries = Canvas(0, 0), filled(area, marks)
     c.box(places.cards[area], _tint(area, _CARD_TINT), Control.RADIUS)
     _label(c, places, area, areas.score(area, marks))
-    entries = filled(area, marks)
     c.layer(*[_cell(rect, cell, entries) for cell, rect in _cells_of(places, area)])
-    sides = tuple(len(areas.in_place(marks, side)) for side in (LEFT, RIGHT))
-    c.layer(_points(places, area, {"blue": sides, "brown": (len(marks),)}.get(area, ())))
+    sides = tuple(len(areas.in_place(marks, side)) for side in (LEFT, RIGHT)) if area == "blue" else ()
+    points = _points(places, area, (len(marks),) if area == "brown" else sides)
+    return c.shapes(), points, _badges(places, area, _spent_badges(places, area, entries.keys()))
 
 
 @lru_cache(maxsize=32)
@@ -283,15 +286,18 @@ def _pink(c: Canvas, rect: Rect, cell: Cell, mark: Mark | None) -> None:
         )
 
 
-@remembered_layer(96)
-def _badges(c: Canvas, places: SheetMap, area: Area, marks: tuple[Mark, ...]) -> None:
-    entries, ground = filled(area, marks).keys(), _tint(area, _CARD_TINT)
+def _spent_badges(places: SheetMap, area: Area, entries: Set[Cell]) -> tuple[bool, ...]:
+    """Tell of each bonus whether it is earned or out of reach."""
     passed = max((cell.at for cell in entries), default=0) if area in ("brown", "pink") else 0
-    overlaps = area in ("blue", "brown", "pink")  # its cells
-    for badge in _badges_of(places, area):
-        missing = badge.needs - entries
-        is_spent = not missing or min(missing).at <= passed
-        c.layer(_badge(badge, places.badge_size, ground if overlaps else None, is_spent))
+    lacks = [badge.needs - entries for badge in _badges_of(places, area)]
+    return tuple(not missing or min(missing).at <= passed for missing in lacks)
+
+
+@remembered_layer(96)
+def _badges(c: Canvas, places: SheetMap, area: Area, spent: tuple[bool, ...]) -> None:
+    ground = _tint(area, _CARD_TINT) if area in ("blue", "brown", "pink") else None  # they overlap its cells
+    for badge, is_spent in zip(_badges_of(places, area), spent, strict=True):
+        c.layer(_badge(badge, places.badge_size, ground, is_spent))
 
 
 @lru_cache(maxsize=32)
