@@ -30,7 +30,7 @@ class Net:
                     raise BadInput(
                         f"{path}: weights of version {version}; this coach reads version {VERSION}"
                     )
-                self._first = saved["first"].astype(np.int16, casting="safe")
+                self._first = saved["first"].astype(np.int16, casting="safe", copy=False)
                 self._second = saved["second"].astype(np.float32) / ONE
                 self._bias, self._third = saved["bias"], saved["third"] * _POINTS_A_UNIT
             if self._first.shape != (INPUTS, self._second.shape[1]) or len(self._second) != HEADS:

@@ -27,7 +27,7 @@ class Atlas:
 
     def __init__(self, side: int) -> None:
         self.side = side
-        self.texture = Texture.create(size=(side, side), colorfmt="rgba")
+        self.texture = Texture.create(size=(side, side), colorfmt="luminance")
         self._sprites: dict[Hashable, Sprite] = {}
         self._shelves: dict[int, tuple[int, int]] = {}  # by height: where the next mask goes
         self._top = 0
@@ -43,10 +43,9 @@ class Atlas:
             mask, anchor_x, anchor_y = make()
             mask = mask.crop((0, 0, min(mask.width, self.side - 2), min(mask.height, self.side - 2)))
             x, y = self._room(mask.width + 2, mask.height + 2)
-            tile = Image.new("RGBA", (mask.width + 2, mask.height + 2), "white")
             # A clear rim keeps neighbours from bleeding in.
-            tile.putalpha(mask.crop((-1, -1, mask.width + 1, mask.height + 1)))
-            self.texture.blit_buffer(tile.tobytes(), size=tile.size, pos=(x, y), colorfmt="rgba")
+            tile = mask.crop((-1, -1, mask.width + 1, mask.height + 1))
+            self.texture.blit_buffer(tile.tobytes(), size=tile.size, pos=(x, y), colorfmt="luminance")
             self._sprites[key] = Sprite(x + 1, y + 1, mask.width, mask.height, anchor_x, anchor_y)
         return self._sprites[key]
 

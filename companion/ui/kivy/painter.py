@@ -28,6 +28,14 @@ void main() {
     gl_Position = projection_mat * modelview_mat * vec4(vOrigin + vPosition, 0.0, 1.0);
 }
 """
+# The atlas has one byte a pixel, which reads as a grey with an alpha of 1. A picture has an alpha of 0.
+_FRAGMENT_SHADER = """
+$HEADER$
+void main() {
+    vec4 texel = texture2D(texture0, tex_coord0);
+    gl_FragColor = mix(vec4(texel.rgb, 1.0), vec4(frag_color.rgb, frag_color.a * texel.r), texel.a);
+}
+"""
 _MOST_QUADS = 2500  # in one mesh
 _QUAD = quads.FLOATS_A_QUAD * 4  # bytes
 _MOST_BYTES = _MOST_QUADS * _QUAD
@@ -47,7 +55,9 @@ class Painter:
     """The maker of Kivy's drawing instructions for a scene."""
 
     def __init__(self) -> None:
-        self.context = RenderContext(use_parent_projection=True, use_parent_modelview=True, vs=_VERTEX_SHADER)
+        self.context = RenderContext(
+            use_parent_projection=True, use_parent_modelview=True, vs=_VERTEX_SHADER, fs=_FRAGMENT_SHADER
+        )
         self._drawn = InstructionGroup()
         with self.context:
             PushMatrix()
@@ -175,8 +185,7 @@ class Painter:
         size = (max(1, width), max(1, height))
         image = Image.fromarray(picture.pixels).resize(size, Image.Resampling.BILINEAR, reducing_gap=1.0)
         texture = Texture.create(size=size, colorfmt="rgba")
-        texture.blit_buffer(
-            Image.merge("RGB", image.split()[::-1]).convert("RGBA").tobytes(), colorfmt="rgba"
-        )
+        planes = *image.split()[::-1], Image.new("L", size)
+        texture.blit_buffer(Image.merge("RGBA", planes).tobytes(), colorfmt="rgba")
         quad = quads.upright((0, 0, width, height), (0, 0, *texture.uvsize), 1)
         return quads.placed(quad, left, top, "#ffffff"), texture

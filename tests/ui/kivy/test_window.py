@@ -50,6 +50,13 @@ def test_a_picture_that_has_gone_leaves_no_trace(hand, stage):
         assert ImageChops.difference(hand.screen.picture(), before).getbbox() is None
 
 
+def test_a_picture_covers_the_scene_in_its_own_colours(hand, stage):
+    scene = stage.viewer.scene()
+    picture = (Picture(Rect(0, 0, 200, 200), np.full((8, 8, 3), (30, 120, 210), np.uint8)),)
+    stage.viewer._scene = replace(scene, layers=(*scene.layers, picture))
+    assert hand.screen.picture().getpixel((100, 100)) == (210, 120, 30)
+
+
 def test_an_idle_screen_draws_nothing(hand, stage):
     screen = hand.screen
     for _ in range(3):
