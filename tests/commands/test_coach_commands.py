@@ -122,12 +122,12 @@ def test_review_as_json_covers_every_seat(capsys, tmp_path):
 
 @pytest.mark.slow
 def test_review_in_words(capsys, tmp_path):
-    record = replace(played("easy").record, setup=Setup(("[b]Zoë'骰",)))
+    record = replace(played("easy", 2).record, setup=Setup(("[b]Zoë'骰",)))
     assert main(["review", saved(tmp_path, record)]) == 0
     out = capsys.readouterr().out
-    assert out.startswith(f"[b]Zoë'骰: {played('easy').totals[0]} points\n")
+    assert out.startswith(f"[b]Zoë'骰: {played('easy', 2).totals[0]} points\n")
     assert out.splitlines()[1].startswith("  Accuracy ")
-    assert out.count("    better  ") == len(reviewed("easy").mistakes) > 5
+    assert out.count("    better  ") == len(reviewed("easy", 2).mistakes) > 5
     assert (
         out.count("    played  ")
         == out.count("    why  ")
