@@ -34,13 +34,13 @@ class Judgement(NamedTuple):
         return round(self.loss, 1) > MARGIN
 
 
-def judge(game: Game, move: Move) -> Judgement:
-    """Compare a legal move with the best. In the last two rounds that may take a few seconds."""
+def judge(game: Game, move: Move, *, hurried: bool = False) -> Judgement:
+    """Compare a legal move with the best. That may take seconds; if `hurried`, only in the last round."""
     search = Search(game, move.seat)
     best, made = _best_and_made(search, move)
     if best.expected - made.expected > MARGIN / 2 and not turns_left(game):
         best, made = _best_and_made(Search(game, move.seat, THOROUGH), move)
-    loss = max(0.0, gap(game, best, made))
+    loss = max(0.0, gap(game, best, made, hurried=hurried))
     candidates, (points, bonuses) = search.candidates(), gain(game, move)
     stake = candidates[0].expected - fmean(each.expected for each in candidates)
     lures = (

@@ -82,8 +82,8 @@ def review(
 
 
 def assess(game: Game, move: Move) -> Mistake:
-    """Set any legal move against the best, as a review would. It may have `lost` little or nothing."""
-    return _mistake(judging.judge(game, move), 0, ())
+    """Set any legal move against the best, while the game waits. It may have `lost` little or nothing."""
+    return _mistake(judging.judge(game, move, hurried=True), 0, ())
 
 
 def retry(game: Game, made: Move, lost: float, move: Move) -> Mistake | Highlight:

@@ -132,14 +132,17 @@ def test_the_last_round_is_played_out_from_any_seat_and_the_same_each_time(setup
 
 @pytest.mark.slow
 @pytest.mark.parametrize("setup", [SOLO, *TABLES[1:]])
-def test_the_round_before_is_played_out_only_for_a_seeming_mistake(setup, monkeypatch):
-    record, before_last = played("easy", setup=setup).record, setup.rounds - 1
-    game, move = next((g, m) for g, m in decisions(record) if g.round == before_last and m.kind == "pick")
+@pytest.mark.parametrize("number", [1, 3, -1])
+def test_earlier_rounds_are_played_on_only_for_a_seeming_mistake(setup, number, monkeypatch):
+    record, wanted = played("easy", setup=setup).record, number % setup.rounds
+    game, move = next((g, m) for g, m in decisions(record) if g.round == wanted and m.kind == "pick")
     search = Search(game, move.seat)
     best, passed = search.lines()[0], search.line(Move(move.seat, "pass"))
     monkeypatch.setattr(playouts, "MOST_SETS", 2)
     assert playouts.gap(game, best._replace(expected=passed.expected + 5), passed) == pytest.approx(5)
-    assert playouts.gap(game, best._replace(expected=passed.expected + 500), passed) < 499
+    overrated = best._replace(expected=passed.expected + 500)
+    assert playouts.gap(game, overrated, passed) < 250
+    assert playouts.gap(game, overrated, passed, hurried=True) == pytest.approx(500)
 
 
 @pytest.mark.parametrize("seat", [1, 3])
