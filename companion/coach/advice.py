@@ -15,10 +15,10 @@ MARGIN: Final = 13.0
 # The coach's mean points in the five areas and for foxes, by the number of players.
 # `python -m benchmarks.coach` measures them.
 COACH_POINTS: Final = {
-    1: (79, 51, 56, 54, 49, 203),
-    2: (77, 50, 56, 54, 48, 205),
-    3: (76, 50, 59, 55, 49, 210),
-    4: (75, 51, 54, 54, 47, 194),
+    1: (59, 52, 59, 54, 50, 226),
+    2: (61, 52, 59, 54, 48, 213),
+    3: (65, 51, 58, 53, 49, 228),
+    4: (62, 52, 58, 53, 48, 208),
 }
 # A move within this many points of the best is as good.
 AS_GOOD: Final = 1.0

@@ -42,11 +42,11 @@ def refining_at(played: int, games: int) -> Settings:
     """Return the settings after some games of a run that starts from trained weights."""
     done = played / games
     return Settings(
-        rate=5e-4 * min(1.005 - done, (played + 500) / 5000),  # gently at first: Adam's averages start empty
+        rate=4e-4 * min(1.005 - done, (played + 500) / 5000),  # gently at first: Adam's averages start empty
         noise=0.25 if done < 0.9 else 0.15,
         trace=0.45,
         shaping=0,
-        variety=0.1,
+        variety=0.2,
         whims=0.25 if done < 0.9 else 0.1,
         sloppy=0.7 if done < 0.9 else 0.5,  # the end is for its own play, which the weak games cost a point
         reuse=3,

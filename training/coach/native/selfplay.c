@@ -58,14 +58,14 @@ static void add_likings(Whim *whim, float strength) {
 /* A weak player: careless, or set in some ways, or both. It tends to be weak into the last rounds, where one
  * move can decide a long chain. */
 static Whim any_beginner(const Game *g) {
-    Whim whim = {.noise = 2 * powf(15, uniform()), .until = 1 + TURNS[g->players] * powf(uniform(), 0.4f)};
+    Whim whim = {.noise = 2 * powf(50, uniform()), .until = 1 + TURNS[g->players] * powf(uniform(), 0.4f)};
     if (below(3) == 0) return (Whim){.noise = 4 + 14 * uniform(), .noticed = 6, .urge[PASS] = -99, .until = whim.until};
     whim.urge[PASS] = below(4) ? -60 * uniform() : 0;
     whim.joker = below(2) * -4 * whim.noise * uniform();
     if (below(2)) add_likings(&whim, 40 * uniform());
     if (below(3) == 0) whim.urge[THROW_AGAIN] = 60 * (uniform() - 0.7f);
     if (below(2) == 0) whim.urge[EXTRA_DIE] = 80 * (uniform() - 0.4f);
-    if (below(3) == 0) whim.greed = 6 * uniform();
+    if (below(3) == 0) whim.greed = (6 + whim.noise) * uniform();
     if (below(4) == 0) whim.high = 8 * uniform();
     if (below(2) == 0) whim.eager = 80 * uniform();
     return whim;
@@ -217,7 +217,7 @@ static void learn_from_memory(void) {
 
 static Game any_game(void) {
     int players = 1 + below(4);
-    return new_game(players, below(players), below(3) ? 7 : 6, !below(3));
+    return new_game(players, below(players), 6 + below(2), below(2));
 }
 
 /* Call this after changing the weights from outside. */
