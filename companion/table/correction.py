@@ -1,6 +1,7 @@
 """Replacing an earlier throw or entry, and carrying the rest of the game over."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from companion.rules import AREAS, DICE, Die, Event, Game, Mark, Move, Throw
@@ -92,6 +93,8 @@ class _Replay:
         self._old, self._index = old, index
         self._at = index  # the old event that is being carried over
         self._choosing_again: set[int] = set()
+        self._made_early: set[int] = set()  # old events that are in already
+        self._brought_forward: list[int] = []  # likewise, if the present one can be carried over
         self.after = self._then(old.until(index), event)
 
     def carry(self, index: int) -> None:
@@ -101,31 +104,44 @@ class _Replay:
             self.finish()
             self.after = self.after.then(was.event)
             return
+        if index in self._made_early:
+            return
+        self._brought_forward = []
         carried = self._carried(was)
         is_computers_throw = isinstance(was.event, Throw) and was.seat in self._old.throwing_computers
         if self._old.is_forced(index) and not is_computers_throw:
-            # A choice that has come up there is the player's to make.
-            if carried and (_is_repeat(was) or not self._choices(carried)):
+            # A choice that has come up there is the player's to make. A throw is none.
+            if carried and (_is_repeat(was) or self._only_throws(carried)):
                 self.after = carried
+                self._made_early.update(self._brought_forward)
         elif carried:
             last = len(carried.events) - 1
             self._list_added(carried, last)
             if carried.events[last] != was.event and not (_is_repeat(was) or is_computers_throw):
                 self.misfits.append(Misfit(was, played_at(carried, last), was.seat))
             self.after = carried
+            self._made_early.update(self._brought_forward)
         elif not is_computers_throw:
             self._drop(was)
 
     def finish(self) -> None:
         """Play to the end, so that a finished game stays finished."""
-        self._at, timeline = len(self._old.events), self.after
+        self._at, self._brought_forward, timeline = len(self._old.events), [], self.after
         while not (game := timeline.game).over:
             timeline = self._filled(timeline, repeated_throw(game) or self._unattended(game, game.to_move[0]))
         self._list_added(timeline, len(timeline.events))
         self.after = timeline
 
     def _choices(self, timeline: Timeline) -> list[int]:
-        return [i for i in range(len(self.after.events), len(timeline.events)) if not timeline.is_forced(i)]
+        """Return the new events of a timeline that someone would have had to choose, and has not."""
+        own = [self._old.events[index] for index in self._brought_forward]
+        new = range(len(self.after.events), len(timeline.events))
+        return [i for i in new if not timeline.is_forced(i) and timeline.events[i] not in own]
+
+    def _only_throws(self, timeline: Timeline) -> bool:
+        """Tell whether nothing had to be chosen, but perhaps for the throw that is being carried over."""
+        last = len(timeline.events) - 1
+        return all(i == last and isinstance(timeline.events[i], Throw) for i in self._choices(timeline))
 
     def _list_added(self, timeline: Timeline, end: int) -> None:
         added = (played_at(timeline, index) for index in self._choices(timeline) if index < end)
@@ -191,7 +207,23 @@ class _Replay:
             return repeated_throw(game) if is_behind and game.active not in self._choosing_again else None
         for seat in game.to_move:
             if seat not in self._choosing_again and _in_the_way(game, was, seat):
-                return self._unattended(game, seat)
+                return self._own_later_choice(game, seat) or self._unattended(game, seat)
+        return None
+
+    def _own_later_choice(self, game: Game, seat: int) -> Event | None:
+        """Return a "?" or match that a player entered after others' moves, and that is now due first."""
+        old = self._old
+        in_turn = takewhile(
+            lambda i: turn_of(old.states[i]) == turn_of(game), range(self._at, len(old.events))
+        )
+        for index in in_turn:
+            event = old.events[index]
+            is_in = index in self._made_early or index in self._brought_forward
+            if isinstance(event, Move) and event.seat == seat and not is_in:
+                if event.kind not in ("match", "bonus") or event not in game.legal_moves(seat):
+                    break
+                self._brought_forward.append(index)
+                return event
         return None
 
     def _unattended(self, game: Game, seat: int) -> Move:

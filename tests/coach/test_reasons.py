@@ -88,6 +88,14 @@ def test_every_claim_in_thousands_of_reasons_is_true():
                 said.append(reasons.why_second([rng.choice(found)], [rng.choice(drawbacks)]))
             made.update(*(claims.check(sentence, run, other) for sentence in said))
             count += len(said)
+    game = with_bonus(start(sheet("yellow:I:1 turquoise:2:6")), "yellow", "any")  # too rare for chance
+    twice, once = (
+        Run.of(
+            game, [parse_event("1 bonus yellow yellow:II:1"), parse_event(f"1 bonus any turquoise:{cell}")]
+        )
+        for cell in ("1:6", "5:1")
+    )
+    made.update(*(claims.check(reasons.why_this([each], 0), twice, once) for each in advantages(twice, once)))
     assert count > 3000
     assert made == set(claims.CLAIMS.values())
 

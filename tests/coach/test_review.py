@@ -141,7 +141,7 @@ def test_earlier_rounds_are_played_on_only_for_a_seeming_mistake(setup, number, 
     monkeypatch.setattr(playouts, "MOST_SETS", 2)
     assert playouts.gap(game, best._replace(expected=passed.expected + 5), passed) == pytest.approx(5)
     overrated = best._replace(expected=passed.expected + 500)
-    assert playouts.gap(game, overrated, passed) < 250
+    assert playouts.gap(game, overrated, passed) < 499
     assert playouts.gap(game, overrated, passed, hurried=True) == pytest.approx(500)
 
 

@@ -1,5 +1,6 @@
 """What a correction keeps, and what it must never count."""
 
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -41,6 +42,22 @@ def test_a_finished_game_against_the_computer_keeps_all_its_turns():
     played = Timeline.of(parse_record(path.read_bytes()))
     plan = corrected(played, lines(played).index("throw yellow=1 brown=5"), "throw yellow=1 brown=2")
     assert (plan.after.game.over, corrections.faults(plan)) == (True, [])
+
+
+def test_a_bonus_entered_after_anothers_pick_stays_when_the_throwers_turn_gets_longer():
+    played = Timeline.of(parse_record((Path(__file__).parent / "late-bonus.txt").read_bytes()))
+    plan = corrected(played, lines(played).index("throw white=3 yellow=2"), "throw white=3 yellow=6")
+    assert plan.after.game.sheet(2) == played.game.sheet(2)
+    assert not plan.drops_moves
+    assert [str(misfit.becomes.event) for misfit in plan.misfits] == ["throw yellow=6", "2 pass"]
+
+
+def test_a_throw_that_fell_as_before_keeps_its_pick_though_the_player_has_left_since():
+    first = "throw white=1 yellow=5 turquoise=1 blue=1 brown=1 pink=6"
+    played = timeline(2, first, "1 pick yellow yellow:I:5", "throw pink=6", "1 pick pink pink:half:6")
+    played = played.with_metadata(metadata.with_away(played.record, {1}))
+    plan = corrected(played, 0, first.replace("white=1", "white=6"))
+    assert "1 pick pink pink:half:6" in lines(plan.after)
 
 
 def test_correcting_the_throwers_die_keeps_the_passive_picks():
