@@ -108,7 +108,7 @@ class Painter:
                 fonts.kerned(first, second, bold)
 
     def tidy(self) -> None:
-        """Forget the older half of what is kept, if that is too much. No tap should wait for this."""
+        """Forget half of what is kept, if that is too much. No tap should wait for this."""
         if len(self._kept) > _MOST_LAYERS:
             self._kept, self._earlier = {}, self._kept
         if len(self._vertices) > _MOST_SHAPES:
