@@ -58,9 +58,8 @@ def warm_up() -> None:
     """Load the networks and read a drawn throw, so that the first real reading is as quick as the others."""
     for name, (side, planes) in networks.INPUTS.items():
         networks.run(name, np.zeros((1, side, side, planes), np.float32))
-    picture = np.full(
-        (720, 1280, 3), 90, np.uint8
-    )  # a camera's size, so that the heap grows to what it needs
+    # A camera's size, so that the heap grows to what a reading needs.
+    picture = np.full((720, 1280, 3), 90, np.uint8)
     cv2.rectangle(picture, (20, 20), (1260, 700), (40, 40, 40), 20)  # a rim
     tray = EmptyTray(shrink(picture, 128, 72), np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)]))
     for number, (usual,) in enumerate(USUAL.values(), 1):

@@ -19,7 +19,7 @@ from companion.rules.state import Dice, Player
 
 _Faces = dict[Die, int]  # all six dice, in the order in which they fell
 MOST_SETS = 8  # of six play-outs
-_ROUNDS_PLAYED = 1, 2, 2  # by the rounds left. Earlier the net errs little, and one is enough
+_LATE = 2  # rounds left, from which two are played. Earlier the net errs little, and one is enough
 _NET_ERROR = 15.0  # points, of its gap between two lines
 _USUAL_SPREAD = 25.0  # of one play-out's gap
 _EXACT_ENOUGH, _SHARE_ENOUGH = 3.0, 0.12  # a standard error in points, or as a share of the gap
@@ -37,7 +37,7 @@ def gap(game: Game, line: Line, other: Line, *, hurried: bool = False) -> float:
     if is_known or (rounds_left and (hurried or guess <= MARGIN)):
         return guess
     runs, gaps = [Run.of(game, each.moves) for each in (line, other)], list[float]()
-    rounds = _ROUNDS_PLAYED[rounds_left] if rounds_left < len(_ROUNDS_PLAYED) else 1
+    rounds = 2 if rounds_left <= _LATE else 1
     has_ended = any(run.end.dice.final for run in runs)
     first = turns_left(game) - has_ended  # turns are counted down to 0
     counted = range(first, max(-1, first - rounds * max(2, len(game.players))), -1) if rounds_left else (0,)
