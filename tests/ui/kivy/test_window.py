@@ -33,6 +33,8 @@ def test_the_pixels_show_a_field_being_lit_and_then_crossed(hand):
 
 
 def test_the_picture_after_many_taps_is_the_one_that_is_drawn_from_nothing(hand, stage):
+    # Earlier tests may have filled the atlas so far that another scale would empty it.
+    hand.screen._painter._empty_atlas(hand.screen._painter._atlas.side)
     for key in ("die:white", "die:yellow", "menu", "back", "yellow:1:5", "undo", "die:blue"):
         hand.tap(key)
     patched, screen = hand.screen.picture(), hand.screen

@@ -8,7 +8,9 @@ from companion.demo.gallery.afterwards import store
 from companion.demo.gallery.stage import Stage
 from companion.storage.exchange import Exchange
 from companion.ui import routes
+from companion.ui.pages.archive.listing import draw_notes
 from companion.ui.pages.archive.stepper import StepperPage
+from companion.ui.scene.canvas import Canvas
 from tests.ui.reading import keys, phone, shown
 
 
@@ -121,6 +123,19 @@ def test_hints_virtual_dice_and_house_rules_are_marked(stage):
     stage.app.store.save(replace(record, setup=replace(record.setup, bar_bonus=6)))
     stage.tap("finished:False")
     assert {"Hints", "Virtual dice", "House rules"} <= set(stage.viewer.scene().texts)
+
+
+@pytest.mark.parametrize("large_print", [False, True])
+def test_a_games_marks_have_whole_words_or_none_at_any_width(stage, large_print):
+    record = store(stage, 1, events=0, dice="virtual")
+    stage.app.store.save(replace(record, setup=replace(record.setup, bar_bonus=6)))
+    [game], shown = stage.app.store.games(), set()
+    for width in range(100, 600, 3):
+        c = Canvas(width, 24, large_print=large_print)
+        draw_notes(c, c.rect, "Today", game, hints=True)
+        assert not c.clipped
+        shown.add(tuple(c.scene().texts)[1:])
+    assert shown == {(), ("Hints", "Virtual dice", "House rules")}
 
 
 def test_the_pages_show_every_game_once_and_the_last_one_falls_back_when_emptied(stage):

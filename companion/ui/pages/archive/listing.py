@@ -38,7 +38,9 @@ def draw_notes(c: Canvas, rect: Rect, text: str, game: Summary, hints: bool) -> 
     ]
     used = c.text(rect._replace(w=rect.w - 24 * len(marks)), text, Font.SMALL, theme.MUTED, cut=True)
     rect = rect.split_left(used, Gap.NORMAL)[1]
-    worded = sum(32 + fonts.width(word, Font.SMALL) for _icon, word, _colour in marks) <= rect.w + 10
+    size = c.at_least_large(Font.SMALL)
+    needed = sum(18 + Gap.TIGHT + fonts.width(word, size) + Gap.NORMAL for _icon, word, _colour in marks)
+    worded = needed <= rect.w
     for icon, word, colour in marks:
         sign, rect = rect.split_left(18, Gap.TIGHT)
         c.icon(sign.cx, sign.cy, icon, IconSize.SMALL, colour)
