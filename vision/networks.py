@@ -52,7 +52,6 @@ _LEAST_CONTRAST = 4  # of 255: a blank crop's noise is not blown up
 _LEAN_SCALE, _TONE_SCALE, _TONE_OFFSET = 3, 2, 0.8
 _SWATCH_MIDDLE = slice(6, -6)  # the flat part of the top face
 
-_BATCH = 8  # a network keeps the memory of the largest batch that it has ever run
 _lock = threading.Lock()  # a cv2.dnn network holds its input, so threads must take turns
 
 
@@ -87,15 +86,18 @@ def colour_estimator_input(swatches: Array) -> tuple[Array, Array]:
 
 
 def run(name: str, batch: Array) -> Array:
-    """Run a network on pictures (count, rows, columns, colours)."""
+    """Run a network on pictures (count, rows, columns, colours).
+
+    They go in one by one: OpenCV plans a network anew for each other count, and a batch is hardly quicker.
+    """
     padding = 0 if name == "colour_estimator" else 1
     planes = _space_to_depth(batch.transpose(0, 3, 1, 2), padding)
     with _lock:
         network, outputs = _network(name), []
-        for start in range(0, len(planes), _BATCH):
-            network.setInput(planes[start : start + _BATCH])
-            outputs.append(np.array(network.forward()))
-    return outputs[0] if len(outputs) == 1 else np.concatenate(outputs)
+        for picture in planes:
+            network.setInput(picture[None])
+            outputs.append(network.forward().copy())
+    return np.concatenate(outputs)
 
 
 def _space_to_depth(planes: Array, padding: int) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -13,6 +14,7 @@ from vision import networks
 from vision.colour.matching import SURE_MARGIN, Naming
 from vision.colour.measuring import USUAL, appearances_of
 from vision.colour.naming import ColourClaim, name_freely, name_throw
+from vision.colour.plain_colours import plain_colours
 from vision.finding import stacks
 from vision.finding.survey import Survey, in_tray, on_any_table, searched_again, with_second_opinion
 from vision.pips.faces import UNKNOWN, Face, Upright
@@ -68,7 +70,10 @@ def warm_up() -> None:
         for across, down in PLACES[number]:
             cv2.circle(picture, (round(x + 15 * across), round(y + 15 * down)), 6, (20, 20, 20), -1)
     appearances = {name: tuple(usual) for name, usual in USUAL.items()}
-    Reader(Profile(1280, 720, 60, Upright(), tray, appearances)).read(picture, COLOURS)
+    reader = Reader(Profile(1280, 720, 60, Upright(), tray, appearances))
+    reader.read(picture, COLOURS)
+    picture[100:400, 500:600] = 90  # without the last die, the colours take the longer way
+    reader.read(picture, COLOURS[:-1])
 
 
 def _reading_in_tray(
@@ -153,18 +158,18 @@ def _namings(
     expect: Sequence[str] | None,
     places: list[ColourClaim],
 ) -> list[Naming]:
-    if not survey.faces:
+    if not (faces := survey.faces):
         return []
-    seen = appearances_of(pyramid, survey.faces)
     if profile is None and expect is None:
-        return name_freely(seen)
+        return name_freely(appearances_of(pyramid, faces))
     claims = [
-        place if face.believable else ColourClaim.UNLIKELY
-        for face, place in zip(survey.faces, places, strict=True)
+        place if face.believable else ColourClaim.UNLIKELY for face, place in zip(faces, places, strict=True)
     ]
-    return name_throw(
-        survey.faces, seen, claims, expect or (), profile.appearances if profile else None, survey.illuminants
-    )
+    taught = profile.appearances if profile else None
+    all_in = set(claims) == {ColourClaim.IN_TRAY}
+    if taught and survey.change and all_in and (names := plain_colours(faces, taught, survey.change.gain)):
+        return [Naming(name, math.inf) for name in names]
+    return name_throw(faces, appearances_of(pyramid, faces), claims, expect or (), taught, survey.illuminants)
 
 
 def _trouble(

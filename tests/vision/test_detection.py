@@ -1,8 +1,21 @@
+from functools import partial
+
 import cv2
 import numpy as np
 import pytest
 
-from tests.vision.pictures import EMPTY, NUMBERS, PROFILE, around, die_in, lit, numbers, thrown
+from tests.vision.pictures import (
+    EMPTY,
+    NUMBERS,
+    PROFILE,
+    around,
+    die_in,
+    lit,
+    mirroring_a_lamp,
+    numbers,
+    thrown,
+    two_white_dice,
+)
 from vision import networks
 from vision.finding import detection, plain_dice
 from vision.finding.survey import in_tray
@@ -58,6 +71,29 @@ def test_an_unchanged_tray_is_not_searched(pixels):
 def test_plain_dice_are_read_without_the_detector(pixels):
     assert numbers(Reader(PROFILE).read(thrown(), COLOURS)) == NUMBERS
     assert pixels["detector"] == 0
+
+
+@pytest.mark.parametrize("gain", [1, 0.6, (0.7, 0.9, 1)])
+def test_six_plain_colours_are_named_without_the_colour_estimator(pixels, gain):
+    reading = Reader(PROFILE).read(lit(thrown(), gain), COLOURS)
+    assert (numbers(reading), reading.sure) == (NUMBERS, True)
+    assert pixels["colour_estimator"] == 0
+
+
+@pytest.mark.parametrize(
+    ("picture", "expect"),
+    [
+        (partial(thrown, 1, COLOURS[:5]), COLOURS[:5]),
+        (two_white_dice, COLOURS),
+        (partial(mirroring_a_lamp, (235, 225, 245)), COLOURS),
+        (partial(mirroring_a_lamp, (40, 170, 40)), COLOURS),
+    ],
+    ids=["five dice", "one colour twice", "glare", "a green die"],
+)
+def test_any_other_throw_goes_to_the_colour_estimator(pixels, picture, expect):
+    shown, before = picture(), pixels["colour_estimator"]
+    Reader(PROFILE).read(shown, expect)
+    assert pixels["colour_estimator"] > before
 
 
 @pytest.mark.parametrize("shade", [0.15, 0.4])
