@@ -200,7 +200,7 @@ def _cocked(pyramid: Pyramid, survey: Survey, profile: Profile | None, awaited: 
         middle = profile.upright.lean(complex(profile.width, profile.height) / 2)
         slope = profile.upright.slope * profile.width / pyramid.width
         presumed = Upright((pyramid.width / 2, pyramid.height / 2), (middle.real, middle.imag), slope)
-    return cocked_on_any_table(pyramid, survey.faces, presumed)
+    return cocked_on_any_table(pyramid, survey.faces, presumed, awaited)
 
 
 def _with_colour_trouble(trouble: Trouble | None, naming: Naming, any_dice: bool) -> list[Trouble]:

@@ -214,3 +214,13 @@ def test_a_cocked_die_that_passes_a_first_look_is_doubted(seed, throws):
     for number in range(throws):
         shot = table.throw([COLOURS[n] for n in table.rng.permutation(6)[: 2 + number % 3]], "cocked")
     assert Trouble.COCKED in kinds(reader.read(shot.picture, list(shot.dice)))
+
+
+@pytest.mark.parametrize(("seed", "throws", "taught"), [(3027, 6, True), (3056, 6, True), (3040, 2, False)])
+def test_a_cocked_die_that_looks_flat_but_for_its_place_is_doubted(seed, throws, taught):
+    table = GameTable(seed)
+    teach, empty = table.teach().picture, table.throw([]).picture
+    reader = Reader(calibrate(teach, empty) if taught else None)
+    for number in range(throws):
+        shot = table.throw([COLOURS[n] for n in table.rng.permutation(6)[: 2 + number % 3]], "cocked")
+    assert Trouble.COCKED in kinds(reader.read(shot.picture, list(shot.dice)))

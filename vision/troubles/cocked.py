@@ -22,11 +22,11 @@ def cocked_in_tray(pyramid: Pyramid, faces: Sequence[Face], upright: Upright, aw
     """Return the cocked dice. There are none if all lean alike: the camera has been nudged."""
     if awaited and (tilted := _tilted_alone(pyramid, faces, upright)):
         return tilted
-    cocked = [face for face in faces if _is_cocked(pyramid, face, upright)]
+    cocked = [face for face in faces if _is_cocked(pyramid, face, upright, awaited)]
     if not cocked:
         return []
     dice = [face for face in faces if face.believable or face in cocked]
-    return cocked if len(dice) == 1 or _unlike_the_others(pyramid, dice, upright) else []
+    return cocked if len(dice) == 1 or _unlike_the_others(pyramid, dice, upright, awaited) else []
 
 
 def _tilted_alone(pyramid: Pyramid, faces: Sequence[Face], upright: Upright) -> list[Face]:
@@ -39,17 +39,21 @@ def _tilted_alone(pyramid: Pyramid, faces: Sequence[Face], upright: Upright) -> 
     return tilted if len(tilted) == 1 and sum(tilt > _USUAL_TILT for tilt in tilts.values()) == 1 else []
 
 
-def cocked_on_any_table(pyramid: Pyramid, faces: Sequence[Face], presumed: Upright = UNKNOWN) -> list[Face]:
+def cocked_on_any_table(
+    pyramid: Pyramid, faces: Sequence[Face], presumed: Upright = UNKNOWN, awaited: bool = False
+) -> list[Face]:
     """Return the cocked dice. A game has a `presumed` view, for a die that has no others to go by."""
     dice, in_a_game = [face for face in faces if face.believable], presumed is not UNKNOWN
     if len(dice) > 1:
-        cocked = _unlike_the_others(pyramid, dice, presumed)
+        cocked = _unlike_the_others(pyramid, dice, presumed, awaited)
     else:
-        cocked = [die for die in dice if in_a_game and _is_cocked(pyramid, die, presumed)]
+        cocked = [die for die in dice if in_a_game and _is_cocked(pyramid, die, presumed, awaited)]
     return [face for face in faces if face in cocked or face.logit(networks.COCKED) > _BY_LOOKS_ALONE]
 
 
-def _unlike_the_others(pyramid: Pyramid, dice: Sequence[Face], presumed: Upright) -> list[Face]:
+def _unlike_the_others(
+    pyramid: Pyramid, dice: Sequence[Face], presumed: Upright, awaited: bool
+) -> list[Face]:
     """Judge the most tilted die first, since a cocked one skews what is expected of the rest."""
     side = max(pyramid.width, pyramid.height)
     # A photo may have been taken through a lens so long that all dice lean alike.
@@ -68,7 +72,7 @@ def _unlike_the_others(pyramid: Pyramid, dice: Sequence[Face], presumed: Upright
     for die in sorted(suspects, key=lambda die: -by_others(die).tilt(leans[die])):
         if (
             _is_suspect(leans[die], upright := by_others(die))
-            and _score(pyramid, leans[die], upright) > least
+            and _score(pyramid, leans[die], upright, awaited) > least
         ):
             cocked.append(die)
             if len(leans) > 2:
@@ -80,15 +84,17 @@ def _is_suspect(face: Face, upright: Upright) -> bool:
     return upright.tilt(face) > _USUAL_TILT or face.logit(networks.COCKED) > _SUSPECT_LOGIT
 
 
-def _is_cocked(pyramid: Pyramid, face: Face, upright: Upright) -> bool:
+def _is_cocked(pyramid: Pyramid, face: Face, upright: Upright, awaited: bool) -> bool:
     if not _is_suspect(face, upright):
         return False
     [unbiased] = seen_afresh(pyramid, [face], UNKNOWN)
-    return _score(pyramid, unbiased, upright) > _IN_A_GAME
+    return _score(pyramid, unbiased, upright, awaited) > _IN_A_GAME
 
 
-def _score(pyramid: Pyramid, unbiased: Face, upright: Upright) -> float:
+def _score(pyramid: Pyramid, unbiased: Face, upright: Upright, awaited: bool) -> float:
     """Add up the classifier's word with and without the flat lean as a hint, and the measured tilt."""
     [hinted] = seen_afresh(pyramid, [unbiased], upright)
-    logits = hinted.logit(networks.COCKED) + unbiased.logit(networks.COCKED)
-    return logits + _TILT_WEIGHT * (upright.tilt(unbiased) - _USUAL_TILT)
+    with_hint, without = hinted.logit(networks.COCKED), unbiased.logit(networks.COCKED)
+    if awaited:  # only the hint shows a tilt towards the camera, and in a game a question costs one tap
+        without = max(without, with_hint)
+    return with_hint + without + _TILT_WEIGHT * (upright.tilt(unbiased) - _USUAL_TILT)
