@@ -88,14 +88,16 @@ def colour_estimator_input(swatches: Array) -> tuple[Array, Array]:
 def run(name: str, batch: Array) -> Array:
     """Run a network on pictures (count, rows, columns, colours).
 
-    They go in one by one: OpenCV plans a network anew for each other count, and a batch is hardly quicker.
+    They go in two at a time, which is nearly as quick as all at once.
     """
     padding = 0 if name == "colour_estimator" else 1
     planes = _space_to_depth(batch.transpose(0, 3, 1, 2), padding)
     with _lock:
-        network, outputs = _network(name), []
-        for picture in planes:
-            network.setInput(picture[None])
+        outputs = []
+        for first in range(0, len(planes), 2):
+            pair = planes[first : first + 2]
+            network = _network(name, len(pair))
+            network.setInput(pair)
             outputs.append(network.forward().copy())
     return np.concatenate(outputs)
 
@@ -116,7 +118,8 @@ def _space_to_depth(planes: Array, padding: int) -> Array:
 
 
 @cache
-def _network(name: str) -> cv2.dnn.Net:
+def _network(name: str, count: int) -> cv2.dnn.Net:
+    """Load a network for so many pictures at once. OpenCV would plan it anew whenever the count changes."""
     return cv2.dnn.readNetFromONNX(np.frombuffer((MODELS / f"{name}.onnx").read_bytes(), np.uint8))
 
 

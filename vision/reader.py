@@ -59,7 +59,8 @@ class Reader:
 def warm_up() -> None:
     """Load the networks and read a drawn throw, so that the first real reading is as quick as the others."""
     for name, (side, planes) in networks.INPUTS.items():
-        networks.run(name, np.zeros((1, side, side, planes), np.float32))
+        count = 1 if name == "detector" else 3  # a pair, and one alone
+        networks.run(name, np.zeros((count, side, side, planes), np.float32))
     # A camera's size, so that the heap grows to what a reading needs.
     picture = np.full((720, 1280, 3), 90, np.uint8)
     cv2.rectangle(picture, (20, 20), (1260, 700), (40, 40, 40), 20)  # a rim
