@@ -175,12 +175,12 @@ def renders(first: int, tables: int, keep: Path | None) -> Iterator[Case]:
 
 
 def cocked_dice(first: int, tables: int) -> Iterator[Case]:
-    """Six throws of a few dice on each table, one of them cocked: a rare miss needs many to show."""
+    """Ten throws of two to six dice on each table, one of them cocked: a rare miss needs many to show."""
     for seed in trange(first, first + tables, leave=False, disable=None):
         table = GameTable(seed)
         profile = _set_up({"teach": [table.teach()], "empty": table.throw([]).picture}, seed, Counter())
-        for number in range(6 if profile else 0):
-            shot = table.throw([COLOURS[n] for n in table.rng.permutation(6)[: 2 + number % 3]], "cocked")
+        for number in range(10 if profile else 0):
+            shot = table.throw([COLOURS[n] for n in table.rng.permutation(6)[: 2 + number % 5]], "cocked")
             name, dice = f"table {seed}, throw {number}", list(shot.dice.items())
             yield Case("more cocked dice", name, shot.picture, dice, Reader(profile), "cocked")
 
@@ -250,7 +250,7 @@ def main() -> None:
         else:
             print(f"skipped: {folder} is absent")
     sources.append(renders(arguments.first, arguments.tables, arguments.keep))
-    for cases in (*sources, cocked_dice(arguments.first + 1000, arguments.tables)):
+    for cases in (*sources, cocked_dice(arguments.first + 2000, arguments.tables)):
         report(also_without_profile(cases), baseline, arguments.verbose)
 
 

@@ -206,21 +206,34 @@ def test_a_shared_series_with_a_profile(name):
     assert row.counts["wrong"] == 0
 
 
+def after_cocked_throws(seed, counts):
+    """Return a table's profile, and the last of some throws of so many dice, one of them cocked."""
+    table = GameTable(seed)
+    profile = calibrate(table.teach().picture, table.throw([]).picture)
+    shots = [table.throw([COLOURS[n] for n in table.rng.permutation(6)[:many]], "cocked") for many in counts]
+    return profile, shots[-1]
+
+
 @pytest.mark.parametrize(("seed", "throws"), [(202, 5), (203, 2), (219, 5), (232, 1), (237, 5), (244, 6)])
 def test_a_cocked_die_that_passes_a_first_look_is_doubted(seed, throws):
     """In the last throw, one view with the flat lean as a hint takes it for flat."""
-    table = GameTable(seed)
-    reader = Reader(calibrate(table.teach().picture, table.throw([]).picture))
-    for number in range(throws):
-        shot = table.throw([COLOURS[n] for n in table.rng.permutation(6)[: 2 + number % 3]], "cocked")
-    assert Trouble.COCKED in kinds(reader.read(shot.picture, list(shot.dice)))
+    profile, shot = after_cocked_throws(seed, [2, 3, 4, 2, 3, 4][:throws])
+    assert Trouble.COCKED in kinds(Reader(profile).read(shot.picture, list(shot.dice)))
+
+
+@pytest.mark.parametrize(("seed", "throws"), [(9002, 2), (9028, 2), (9136, 2)])
+def test_a_cocked_die_that_looks_flat_off_centre_is_doubted(seed, throws):
+    profile, shot = after_cocked_throws(seed, [6] * throws)
+    assert Trouble.COCKED in kinds(Reader(profile).read(shot.picture, COLOURS))
 
 
 @pytest.mark.parametrize(("seed", "throws", "taught"), [(3027, 6, True), (3056, 6, True), (3040, 2, False)])
 def test_a_cocked_die_that_looks_flat_but_for_its_place_is_doubted(seed, throws, taught):
-    table = GameTable(seed)
-    teach, empty = table.teach().picture, table.throw([]).picture
-    reader = Reader(calibrate(teach, empty) if taught else None)
-    for number in range(throws):
-        shot = table.throw([COLOURS[n] for n in table.rng.permutation(6)[: 2 + number % 3]], "cocked")
-    assert Trouble.COCKED in kinds(reader.read(shot.picture, list(shot.dice)))
+    profile, shot = after_cocked_throws(seed, [2, 3, 4, 2, 3, 4][:throws])
+    assert Trouble.COCKED in kinds(Reader(profile if taught else None).read(shot.picture, list(shot.dice)))
+
+
+@pytest.mark.parametrize(("seed", "counts"), [(7000, [2, 3, 4, 5, 6, 2, 3, 4, 5]), (9145, [6] * 4)])
+def test_a_die_on_its_edge_is_doubted(seed, counts):
+    profile, shot = after_cocked_throws(seed, counts)
+    assert Trouble.COCKED in kinds(Reader(profile).read(shot.picture, list(shot.dice)))

@@ -20,6 +20,7 @@ _TO_TOP = 0.35  # of the lean, from a patch's middle. Less than half, since a sh
 # In pixels of the tray's small picture.
 _PIP = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _CORE, _CORE_FILL = 5, 23  # around a die's middle, so many pixels of such a square are no shadow
+_REACH = 4  # from a die's middle to its corners
 _PITCH, _WIDEST = 7, 6  # of dice in a row, and of the cores' patch that is no huddle or hand
 _ROOM = np.ones((4, 4), np.uint8)  # what shows of a die beside another
 _MOST_SHADOW = 3 * DIE_PIXELS**2  # a larger patch may be a moved rim, or a hand of the floor's own colour
@@ -35,10 +36,18 @@ def candidates(change: TrayDifference, profile: Profile) -> list[Candidate]:
         row = cmath.rect(abs(width - height), math.radians(degrees + 90 * (height > width)))
         gaps = round(abs(row) / _PITCH)
         for number in range(gaps + 1) if min(width, height) <= _WIDEST else ():
-            middle = complex(x + 0.5, y + 0.5) + (row * (number / gaps - 0.5) if gaps else 0)
-            place = middle * zoom - (0.5 + 0.5j)
+            middle = complex(x, y) + row * (number / gaps - 0.5) if gaps else _centroid(bodies, x, y)
+            place = (middle + (0.5 + 0.5j)) * zoom - (0.5 + 0.5j)
             found.append(Candidate(place - profile.upright.lean(place) * size * _TO_TOP, size))
     return found if len(found) <= _MOST_DICE else []
+
+
+def _centroid(bodies: Array, x: float, y: float) -> complex:
+    """Return the middle of the die around a core. It is more exact than the core's, which saves views."""
+    column, row = round(x), round(y)
+    left, top = max(0, column - _REACH), max(0, row - _REACH)
+    moments = cv2.moments(bodies[top : row + _REACH + 1, left : column + _REACH + 1])
+    return complex(left, top) + complex(moments["m10"], moments["m01"]) / moments["m00"]
 
 
 def unexplained(change: TrayDifference, faces: Sequence[Face], awaited: int) -> Array:

@@ -22,7 +22,7 @@ _WORTH_RECOUNTING = 0.5
 _NEARLY_SURE, _SURE_WHEN_CLEANED = 0.9, 0.985  # chances of a number, with its glare and without
 # What one view must show to settle a face. This is far stricter than what four views must.
 _CLEAR_NUMBER, _CLEAR_DIE, _CLEAR_FIT = 0.995, 0.98, 0.55
-_CLEARLY_FLAT = 0.05, 0.008, 0.02  # chances of being cocked: in a centred view, another, and a second one
+_CLEARLY_FLAT = 0.05, 0.02  # chances of being cocked: in a centred view, and in a second one
 _CENTRED = 0.1  # in die edges
 # Beyond these, a face gets all views before it is called cocked or stacked, or not.
 _SUSPECT_COCKED, _SUSPECT_COCKED_WITH_PROFILE, _SUSPECT_STACKED = 0.15, 0.05, 0.7
@@ -55,17 +55,17 @@ class _View(NamedTuple):
 def clear_faces(pyramid: Pyramid, candidates: Sequence[Candidate], upright: Upright) -> list[Face]:
     """Return the faces that the fast classifier finds beyond doubt. Their pips are not checked yet.
 
-    A view that is off centre hides a tilt, so most such faces get a second one.
+    A view that is off centre hides a tilt, so such a face gets a second one.
     """
     clear, unsure = [], []
     for face in _first_view(pyramid, candidates, upright, "fast_classifier"):
         is_centred = any(abs(each.place - face.centre) < _CENTRED * face.size for each in candidates)
-        if _is_clear(face, upright, _CLEARLY_FLAT[0] if is_centred else _CLEARLY_FLAT[1]):
+        if is_centred and _is_clear(face, upright, _CLEARLY_FLAT[0]):
             clear.append(face)
         elif _lies_flat(face, upright):
             unsure.append(face.candidate)
     again = _first_view(pyramid, _unclaimed(unsure, clear), upright, "fast_classifier")
-    return clear + [face for face in again if _is_clear(face, upright, _CLEARLY_FLAT[2])]
+    return clear + [face for face in again if _is_clear(face, upright, _CLEARLY_FLAT[1])]
 
 
 def read_faces(

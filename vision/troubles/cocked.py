@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 from vision import networks
 from vision.pips.classification import seen_afresh
 from vision.pips.faces import UNKNOWN, USUAL_SLOPE, Face, Upright
+from vision.pips.patterns import UNSEEN
 from vision.pyramid import Pyramid
 
 _USUAL_TILT = 0.17  # a sine that a flat die may seem to have: half that of a die that is cocked by 20°
 _PLAIN_TILT = 0.28  # in a game, this much is enough by itself, if all other dice lie flat
 _TILT_WEIGHT = 20  # what more than that is worth, in logits
 _SUSPECT_LOGIT = -1
+# A die on its edge can seem flat. But the face is then narrower than a flat one, or its pips fit poorly.
+_SUSPECT_SHAPE, _SUSPECT_FIT = 1.2, 0.65
 # As logits.
 _IN_A_GAME, _IN_A_PHOTO = 0, 1.5  # of the score. A photo may have any dice, lens and pixels
 _BY_LOOKS_ALONE = 0.85  # of the classifier, with no hint
@@ -81,7 +85,10 @@ def _unlike_the_others(
 
 
 def _is_suspect(face: Face, upright: Upright) -> bool:
-    return upright.tilt(face) > _USUAL_TILT or face.logit(networks.COCKED) > _SUSPECT_LOGIT
+    leans = upright.tilt(face) > _USUAL_TILT or face.logit(networks.COCKED) > _SUSPECT_LOGIT
+    shorter, longer = sorted(map(abs, face.edges))
+    is_narrow = longer / shorter > _SUSPECT_SHAPE * math.hypot(1, abs(upright.lean(face.centre)))
+    return leans or is_narrow or (face.pips is not UNSEEN and face.pips.best_fit < _SUSPECT_FIT)
 
 
 def _is_cocked(pyramid: Pyramid, face: Face, upright: Upright, awaited: bool) -> bool:
