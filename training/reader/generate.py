@@ -12,7 +12,7 @@ from training.reader import desks, scenes, things
 from training.reader.textures import log_uniform, paint
 from training.reader.tracer import Array, Random, Table
 
-SIDE, GLARE, COCKED = 256, 0.25, 0.07
+SIDE, GLARE = 256, 0.25
 
 
 def _any_table(rng: Random, edge: float, glare: float) -> Table:
@@ -49,7 +49,7 @@ def _like_skin(rng: Random, surface: Array) -> Array:
     return np.asarray(pattern * paint(rng.uniform(0.02, 0.12), saturation, value)).clip(0, 0.95)
 
 
-def _any_throw(rng: Random, table: Table, edge: float, cocked: float) -> scenes.Throw:
+def _any_throw(rng: Random, table: Table, edge: float) -> scenes.Throw:
     throw, crowding = scenes.Throw(rng, table, least_tilt=16), rng.choice([0.1, 0.4, 0.8])
     alike, mixed_sizes = rng.random() < 0.2, rng.random() < 0.3
     die = things.any_die(rng, things.any_mould(rng))
@@ -58,7 +58,7 @@ def _any_throw(rng: Random, table: Table, edge: float, cocked: float) -> scenes.
         pattern = (table.floor / table.floor.mean((0, 1))) ** rng.random()
         table.floor, twin = (pattern * die["colour"] * rng.uniform(0.75, 1.1)).clip(0, 1), die
     for _ in range(0 if rng.random() < 0.08 else int(rng.uniform(0.04, 0.22) * (SIDE / edge) ** 2)):
-        if throw.drop(die, crowding, cocked=rng.random() < cocked) and rng.random() < 0.06:
+        if throw.drop(die, crowding, cocked=rng.random() < 0.07) and rng.random() < 0.06:
             throw.stack(things.any_die(rng, things.any_mould(rng)))
         if twin is not None and rng.random() < 0.6:
             die = twin
@@ -96,11 +96,11 @@ def _scuff(rng: Random, light: Array, labels: Array, edge: float) -> None:
     light += (marks[..., None] / np.float32(255)) ** 2 * 0.8
 
 
-def scene(rng: Random, glare: float = GLARE, cocked: float = COCKED) -> tuple[Array, Array, Array]:
+def scene(rng: Random, glare: float = GLARE) -> tuple[Array, Array, Array]:
     """Return a picture, its dice's labels, and where it shows a hand."""
     edge = log_uniform(rng, 23, 46)
     table = _any_table(rng, edge, glare)
-    throw = _any_throw(rng, table, edge, cocked)
+    throw = _any_throw(rng, table, edge)
     solids = list(throw.dice)
     for _ in range(rng.choice([0, 1, 2, 4]) if solids else 8):
         place = table.under(*rng.uniform(0, SIDE, 2))
@@ -128,14 +128,12 @@ def main() -> None:
     parser.add_argument("--scenes", type=int, default=4000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--glare", type=float, default=GLARE, help="the share of scenes with a mirrored lamp")
-    parser.add_argument("--cocked", type=float, default=COCKED, help="the share of dice that are cocked")
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
     pictures = np.empty((arguments.scenes, SIDE, SIDE, 3), np.uint8)
     hands, labels = np.empty((arguments.scenes, SIDE // 4, SIDE // 4), np.uint8), []
     for n in trange(arguments.scenes, mininterval=5):
-        rng = np.random.default_rng([arguments.seed, n])
-        pictures[n], dice, hand = scene(rng, arguments.glare, arguments.cocked)
+        pictures[n], dice, hand = scene(np.random.default_rng([arguments.seed, n]), arguments.glare)
         hands[n], dice["scene"] = hand[2::4, 2::4] * 255, n
         labels.append(dice)
     arguments.folder.mkdir(parents=True, exist_ok=True)
