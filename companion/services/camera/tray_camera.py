@@ -33,7 +33,7 @@ class TrayCamera:
         self.picture: Picture | None = None
         self.pictures = 0  # counts those that differ from the one before
         self.on_sight: Callable[[float], object] = lambda at: None  # gets the time of the sight's frame
-        self.on_change: Callable[[], object] = lambda: None  # another camera is in use, or none
+        self.on_change: Callable[[], object] = lambda: None  # once another camera is in use, or none
         self._loop = loop
         self._feed: CameraFeed | None = None
         self._reader: FrameReader | None = None
@@ -53,32 +53,17 @@ class TrayCamera:
 
     def start(self, camera: Camera, profile: Profile | None, pace: Pace | None = None) -> None:
         """Read the dice through this camera from now on."""
-        from hardware.feed import CameraFeed
-
-        self.stop()
-        self._update(profile=profile)
-        self.present, self.platter_side = True, profile.platter_side if profile else None
-        adjusting = Adjusting(camera, profile, lambda level: feed.keep_to(level), lambda: feed.adjust())
-        reader = self._reader = FrameReader(self._request, self._post_report, adjusting)
-        on_fault = partial(self._post_fault, reader)
-        feed: CameraFeed = CameraFeed(
-            camera, reader.see, on_fault, may_rest=reader.may_rest, pace=pace, level=adjusting.level
-        )
-        self._feed = feed
-        feed.start()
+        self._start(camera, profile, pace)
+        self.on_change()
 
     def start_virtual(self, tray: VirtualTray, profile: Profile | None, pace: Pace | None = None) -> None:
         """Read virtual dice from now on, which a press throws."""
-        self.start(tray, profile, pace)
+        self._start(tray, profile, pace)
         self.virtual_tray = tray
+        self.on_change()
 
     def stop(self) -> None:
-        if self._feed:
-            self._feed.stop()
-        self._feed = self._reader = self.virtual_tray = self.fault = self.picture = None
-        self.present = False
-        self.connection += 1
-        self._look_anew()
+        self._stop()
         self.on_change()
 
     def adjust_afresh(self) -> None:
@@ -123,6 +108,29 @@ class TrayCamera:
         if not still_rolling:  # phones are spared those frames
             self._loop.changed()
         self.on_sight(at)
+
+    def _start(self, camera: Camera, profile: Profile | None, pace: Pace | None) -> None:
+        from hardware.feed import CameraFeed
+
+        self._stop()
+        self._update(profile=profile)
+        self.present, self.platter_side = True, profile.platter_side if profile else None
+        adjusting = Adjusting(camera, profile, lambda level: feed.keep_to(level), lambda: feed.adjust())
+        reader = self._reader = FrameReader(self._request, self._post_report, adjusting)
+        on_fault = partial(self._post_fault, reader)
+        feed: CameraFeed = CameraFeed(
+            camera, reader.see, on_fault, may_rest=reader.may_rest, pace=pace, level=adjusting.level
+        )
+        self._feed = feed
+        feed.start()
+
+    def _stop(self) -> None:
+        if self._feed:
+            self._feed.stop()
+        self._feed = self._reader = self.virtual_tray = self.fault = self.picture = None
+        self.present = False
+        self.connection += 1
+        self._look_anew()
 
     def _update(self, **wishes: Any) -> None:
         self._request = self._request._replace(**wishes)

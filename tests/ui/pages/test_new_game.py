@@ -76,6 +76,31 @@ def test_a_stored_virtual_camera_still_throws_unless_the_game_is_typed(stage):
     assert settings.load(stage.app.data)[0].camera == "virtual"
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("typed", ["6", "666666"])
+def test_numbers_that_were_typed_give_way_to_the_virtual_tray(stage, typed):
+    stage.tap("new-game", "start")
+    stage.viewer.type(typed)
+    stage.app.settings.change("camera", "virtual")
+    stage.app.loop.settle()
+    assert not [key for key in keys(stage) if key.startswith("key:")]
+    fallen = stage.app.table.playing.virtual_numbers
+    assert dict(throw_virtual_dice(stage).dice) == fallen
+
+
+@pytest.mark.slow
+def test_numbers_that_were_typed_before_a_restart_give_way_to_the_virtual_tray(tmp_path):
+    with closing(Stage(tmp_path)) as stage:
+        stage.tap("new-game", "start")
+        stage.viewer.type("6")
+    with closing(Stage(tmp_path)) as stage:
+        assert stage.app.throw.numbers == {"white": 6}
+        stage.set(camera="virtual")
+        stage.app.dice.connect()
+        fallen = stage.app.table.playing.virtual_numbers
+        assert dict(throw_virtual_dice(stage).dice) == fallen
+
+
 def test_a_game_for_which_nobody_chose_takes_a_camera_that_comes_later(stage):
     stage.tap("new-game", "dice:camera")
     assert "No camera is at work" in shown(stage)
