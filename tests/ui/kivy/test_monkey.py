@@ -3,6 +3,7 @@ from contextlib import closing
 from copy import copy
 from itertools import islice
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
@@ -66,11 +67,16 @@ def carry_on(rng, hand, app, viewer, events):
     """From wherever the monkey has left things, a player gets back to the game and on with it, by touch."""
     table = app.table
 
+    def settle():
+        app.loop.settle()
+        app.loop.step()  # as the window does; the game gets its own dice back once a camera's page is closed
+        app.loop.settle()
+
     def tap(*keys):
         for key in keys:
             hand.down(*hand.middle(key))
             hand.up()
-            app.loop.settle()
+            settle()
 
     def tap_while_offered(before, keys):
         for key in keys:
@@ -83,12 +89,12 @@ def carry_on(rng, hand, app, viewer, events):
             yield offered[0]
 
     def close_pages():
-        app.loop.settle()
+        settle()
         for _ in range(30):
             if viewer.scene().target("beside"):
                 hand.down(1, 1)
                 hand.up()
-                app.loop.settle()
+                settle()
             elif viewer.scene().target("back"):
                 tap("back")
         assert not viewer.nav.pages
@@ -138,6 +144,8 @@ def test_20000_random_taps_and_presses_neither_crash_nor_get_stuck(touchscreen, 
         lambda settings, data: VirtualTray(1) if settings.camera == "usb" else None,
     )
     monkeypatch.setattr("hardware.system.shut_down", lambda: None)
+    # Virtual throws follow from a game's id.
+    monkeypatch.setattr(metadata, "os", SimpleNamespace(urandom=Random(2).randbytes))
     rng, pages, clipped = Random(1), Counter(), set()
     with closing(App(tmp_path, seed=1, strict=True)) as app:
         admit_phones(app, "127.0.0.1", network=Network(f"unix:path={tmp_path}/no-bus"))
