@@ -364,6 +364,31 @@ def test_virtual_dice_cannot_be_typed_or_called_misread_and_a_doubt_asks_nothing
     assert not solo.viewer.scene().target("correct")
 
 
+@pytest.mark.parametrize("virtual", [False, True])
+def test_a_held_throw_stays_real_or_virtual_when_the_camera_changes(stage, virtual):
+    app, tray = stage.app, VirtualTray(1, frame_interval=0)
+    stage.put(timeline(2, *FINAL).record)
+    app.camera.virtual_tray = tray if virtual else None
+    press(stage, sight(ALL_TWOS))
+    held = app.throw.held
+    app.camera.stop()
+    app.camera.virtual_tray = None if virtual else tray
+    stage.tap("pass")
+    assert app.table.playing.events[-1] is held
+    assert metadata.virtual(app.table.playing.record) == virtual
+
+
+def test_a_game_with_virtual_dice_takes_no_real_ones_while_a_page_has_the_camera(stage):
+    stage.app.dice.camera_is_needed = lambda: True
+    stage.put(metadata.with_dice_source(timeline(1).record, "virtual"))
+    stage.app.throw.press()  # before the camera has started
+    stage.see(sight())
+    assert press(stage, sight()) == []
+    assert "The box is using the camera. Close that page to throw." in stage.viewer.scene().texts
+    stage.app.camera.stop()
+    assert stage.app.throw.note is None
+
+
 def test_virtual_dice_count_though_the_tray_seems_unmoved(solo):
     app = solo.app
     app.camera.present, app.camera.virtual_tray = True, VirtualTray(1, frame_interval=0)

@@ -27,6 +27,7 @@ _VIRTUAL_ROLL = 3.0  # seconds that virtual dice get to come to rest in the pict
 _OVERDUE_AFTER = 0.7  # seconds that a press waits in silence, so that its answer shows within one
 _WORTH_WAITING = {Trouble.HAND, Trouble.NOT_STILL}  # these usually pass by themselves
 _NO_PICTURE = N_("The camera is adjusting. Wait, or type the dice.")
+_CAMERA_IN_USE = N_("The box is using the camera. Close that page to throw.")
 _PRESS_WAITS = (State.PRESSED, State.OVERDUE, State.CHECKING)
 _KEYS_OPEN = (State.TYPING, State.CHECKING)
 
@@ -60,6 +61,7 @@ class _Draft:
     retyping: Die | None = None  # the die that the keys are for, though it may have a number
     typed_over: Sight | None = None  # what the keys were filled in from
     confirmed: Throw | None = None
+    virtual: bool = False  # the confirmed throw was; the camera may change while it is held
 
 
 class ThrowEntry:
@@ -164,6 +166,8 @@ class ThrowEntry:
             self.note = N_("No button needed. After the turn, tap its dice.")
         elif self.state is State.IDLE or (typing and not timeline.game.awaited):
             self.note = N_("No throw is due yet.")
+        elif self._lacks_virtual_tray() and self._tray.working:
+            self.note = _CAMERA_IN_USE
         elif typing and not (self._draft.typed_over and self._tray.working):
             self._take_typed()
         elif self._fire(Trigger.PRESS):
@@ -247,6 +251,8 @@ class ThrowEntry:
     def camera_changed(self) -> None:
         """Start afresh with another camera, which knows nothing of the dice that lie there."""
         self._camera_saw_last_throw, self._lifting = False, None
+        if self.note == _CAMERA_IN_USE:
+            self.note = None
         if self.state is not State.HELD:
             self._restart()
 
@@ -302,9 +308,13 @@ class ThrowEntry:
         """Numbers that the camera filled in are not kept: by then, other dice may lie in the tray."""
         self._typed.note(self._occasion, {} if self._draft.typed_over else self._draft.typed)
 
+    def _lacks_virtual_tray(self) -> bool:
+        """A page may borrow the real camera, but the dice under it are no throw of a virtual game."""
+        return self.is_virtual and not self._tray.is_virtual
+
     def _sight(self) -> Sight | None:
         """Dice that won't lie still are shown only to an overdue press."""
-        live = None if self.paper.is_next else self._tray.sight
+        live = None if self.paper.is_next or self._lacks_virtual_tray() else self._tray.sight
         if live and self._draft.waived:
             return self._draft.waived
         if live and live.reading is None and self.state is State.OVERDUE:
@@ -383,7 +393,7 @@ class ThrowEntry:
         if sight:
             self.on_read(throw, sight)
         self._fire(Trigger.TAKE)
-        self._draft.confirmed, self.note = throw, None
+        self._draft.confirmed, self._draft.virtual, self.note = throw, self._tray.is_virtual, None
         self._camera_saw_last_throw = self._tray.working and sight is not None
         self._lifting = Lifting(throw, frozenset(by_colour(sight, self._dice)))
         self._tray.taken()
@@ -409,8 +419,9 @@ class ThrowEntry:
 
     def _play_if_due(self) -> None:
         if (throw := self.held) and self._table.playing.game.awaited:
+            play = Play(throw, virtual=self._draft.virtual)
             self.drop_held()
-            self._table.submit(BOX, Play(throw, virtual=self._tray.is_virtual))
+            self._table.submit(BOX, play)
 
     def _follow_table(self, onward: bool) -> None:
         timeline = self._table.timeline
